@@ -1,0 +1,38 @@
+export const ACTIONS = ['check', 'land'] as const
+export type Action = (typeof ACTIONS)[number]
+
+/** The `role` of a step that the user does. */
+export const HUMAN = 'human'
+
+export interface Flow {
+  name: string
+  workspace: 'in-place' | 'none'
+  /** No other task starts while a task of this flow is open. */
+  exclusive: boolean
+  steps: Step[]
+}
+
+export interface Step {
+  name: string
+  /** The name in the flow's file. A list of roles makes several steps `<stage>-<role>` that run at once. */
+  stage: string
+  /** Exactly one of `role` and `action` is set. */
+  role?: string
+  action?: Action
+  /** The task's own `role`, if it has one, replaces `role`. */
+  roleFromTask: boolean
+  /** Task tags that must all be present, or absent where they start with `!`. */
+  when: string[]
+  judge: boolean
+  /** `goto` names this stage or an earlier one. */
+  onFail?: { goto: string; max: number }
+  /** The stem of the artifact's file name. */
+  artifact: string
+  phase: string
+  prompt?: string
+  /** A path in the repository that also receives the artifact. `{task}` stands for the task's id. */
+  output?: string
+  /** Narrows the role's own `writes`. A judge writes nothing unless this says so. */
+  writes?: string[]
+  serve: boolean
+}

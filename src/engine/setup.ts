@@ -1,0 +1,57 @@
+import type { Flow } from './flow.ts'
+
+/** The preset, the config and the flows as one checked value. It is plain JSON, so that it can be cached. */
+export interface Setup {
+  preset: string
+  project: { name: string; language: string }
+  runtime: { packageManager: string | null; execPrefix: string | null }
+  commands: Record<CommandName, string | null>
+  /** A shell command, or a Claude Code skill if it starts with `/`. */
+  qaCommand: string | null
+  devserver: { port: number; healthUrl: string; timeoutSeconds: number } | null
+  checks: { timeoutSeconds: number; allowUnverified: boolean }
+  budget: { task: Limit; day: Limit }
+  /** A shell command that is run for each new ask. */
+  notify: string | null
+  /** Names of environment variables that the project needs. */
+  requiredEnv: string[]
+  sourcesOfTruth: { path: string; what: string; how: string }[]
+  qualityStandard: string | null
+  gotchas: string[]
+  /** Every role of the preset and the config, enabled or not. */
+  roles: Record<string, Role>
+  /** The role that talks to the user. */
+  lead: string
+  flows: Record<string, Flow>
+  defaultFlow: string
+  onboardingFlow: string | null
+}
+
+export type CommandName = 'setup' | 'dev' | 'build' | 'lint' | 'test' | 'e2e'
+
+export interface Limit {
+  usd: number | null
+  tokens: number | null
+}
+
+export interface Role {
+  name: string
+  description: string
+  enabled: boolean
+  /** Started by `launch`. Any other role starts when a task first needs it. */
+  alwaysOn: boolean
+  agent: 'claude'
+  runner: 'tmux' | 'manual'
+  model: string | null
+  effort: string | null
+  /** Globs from the repository's root. One that starts with `!` takes paths away again. */
+  writes: string[]
+  permissionMode: 'default' | 'acceptEdits' | 'auto' | 'dontAsk' | null
+  /** Further Claude Code permission rules, such as `Bash(docker ps *)`. */
+  allow: string[]
+  env: Record<string, string>
+}
+
+export function enabledRoles(setup: Setup): Role[] {
+  return Object.values(setup.roles).filter((role) => role.enabled)
+}

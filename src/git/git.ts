@@ -1,0 +1,37 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import { JobFailed } from '../errors.ts'
+import { type ProgramResult, runProgram } from '../system/program.ts'
+
+export interface GitOptions {
+  /** A private index to use in place of the user's. */
+  index?: string
+  input?: string
+}
+
+const LOCK_RETRY_MS = [50, 100, 200, 400, 800, 1600]
+
+/** The environment for git and its hooks. A caller that is itself a git hook must not redirect us. */
+export function gitEnv(index?: string): NodeJS.ProcessEnv {
+  return { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: index }
+}
+
+/** Runs git and leaves the verdict to the caller. */
+export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<ProgramResult> {
+  // Reading must not lock the user's index, a path is never a pattern, and errors are matched in English.
+  const env = { ...gitEnv(options.index), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', LANGUAGE: 'en' }
+  const attempt = (): Promise<ProgramResult> => runProgram('git', args, { cwd, env, input: options.input })
+  let result = await attempt()
+  for (const wait of LOCK_RETRY_MS) {
+    if (result.ok || !/\.lock': File exists/.test(result.stderr)) break
+    await delay(wait)
+    result = await attempt()
+  }
+  return result
+}
+
+/** Runs git and gives its output without the final newline. */
+export async function git(cwd: string, args: string[], options: GitOptions = {}): Promise<string> {
+  const { ok, stdout, stderr } = await tryGit(cwd, args, options)
+  if (!ok) throw new JobFailed(`git ${args[0]} failed: ${stderr.trim()}`)
+  return stdout.replace(/\n$/, '')
+}

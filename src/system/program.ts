@@ -1,0 +1,36 @@
+import { JobFailed } from '../errors.ts'
+
+export interface ProgramOptions {
+  cwd?: string
+  env?: NodeJS.ProcessEnv
+  input?: string
+}
+
+export interface ProgramResult {
+  ok: boolean
+  stdout: string
+  stderr: string
+}
+
+const NOT_FOUND = 127
+
+/** Runs a program with `args` as its argv, whatever they contain. */
+export async function runProgram(
+  program: string,
+  args: string[],
+  options: ProgramOptions = {},
+): Promise<ProgramResult> {
+  const { $ } = await import('zx/core')
+  const { cwd, input = '' } = options
+  // zx goes through bash, which reads the user's start-up files if BASH_ENV is set, or if it is
+  // the outermost shell and its stdin is a socket, as Node's pipes are.
+  const env = { ...(options.env ?? process.env), BASH_ENV: undefined, SHLVL: '1' }
+  const running = $({ cwd, env, nothrow: true, quiet: true })`exec ${program} ${args}`
+  // A program may exit without reading its input.
+  running.stdin.on('error', () => {}).end(input)
+  const { exitCode, stdout, stderr } = await running
+  if (exitCode === NOT_FOUND) {
+    throw new JobFailed(`${program} was not found.`, 'Run `agentcrew doctor` to see how to install it.')
+  }
+  return { ok: exitCode === 0, stdout, stderr }
+}

@@ -1,0 +1,88 @@
+// A throwaway home and repository, with an environment that inherits nothing from whoever runs the tests.
+import { execFile, execFileSync } from 'node:child_process'
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { inject, onTestFinished } from 'vitest'
+import which from 'which'
+
+export const agentsBin = fileURLToPath(new URL('../agents/node_modules/.bin', import.meta.url))
+
+export function sandbox({ folder = 'my shop', files = {}, git: isRepository = true, commit = true } = {}) {
+  // Short, because the path of tmux's socket has a length limit.
+  const base = realpathSync(mkdtempSync('/tmp/crew-'))
+  const dir = join(base, folder)
+  const home = join(base, 'home')
+  for (const path of [dir, home]) mkdirSync(path, { recursive: true })
+  writeFileSync(
+    join(home, '.gitconfig'),
+    '[user]\nname = Test\nemail = test@example.com\n[init]\ndefaultBranch = main\n',
+  )
+  const tools = ['git', 'tmux'].map((tool) => dirname(which.sync(tool)))
+  const env = {
+    PATH: [inject('installedBin'), agentsBin, dirname(process.execPath), ...tools, '/usr/bin', '/bin'].join(':'),
+    HOME: home,
+    LANG: 'C.UTF-8',
+    TERM: 'xterm-256color',
+    GIT_CONFIG_NOSYSTEM: '1',
+    // The "default" tmux server of everything in the sandbox is a private one.
+    TMUX_TMPDIR: base,
+  }
+  const exec = (program, args, { cwd = dir, env: extra = {}, input = '' } = {}) =>
+    new Promise((resolve) => {
+      const options = { cwd, env: { ...env, ...extra }, maxBuffer: 2 ** 26 }
+      const child = execFile(program, args, options, (error, stdout, stderr) =>
+        resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
+      )
+      child.stdin.on('error', () => {}).end(input)
+    })
+  const output =
+    (program, ...fixed) =>
+    (...args) =>
+      execFileSync(program, [...fixed, ...args], { cwd: dir, env, encoding: 'utf8', stdio: 'pipe' }).trimEnd()
+  const box = {
+    base,
+    dir,
+    home,
+    env,
+    exec,
+    git: output('git'),
+    tmux: output('tmux', '-u'),
+    /** Runs the installed command. */
+    run: (...args) => exec('agentcrew', args),
+    /** Runs the installed command, which must succeed, and gives its output. */
+    async ok(...args) {
+      const { code, stdout, stderr } = await box.run(...args)
+      if (code !== 0) throw new Error(`agentcrew ${args.join(' ')} exited ${code}:\n${stdout}${stderr}`)
+      return stdout
+    },
+    json: async (...args) => JSON.parse(await box.ok(...args, '--json')),
+    exists: (path) => existsSync(join(dir, path)),
+    read: (path) => readFileSync(join(dir, path), 'utf8'),
+    write(path, content, options?) {
+      mkdirSync(dirname(join(dir, path)), { recursive: true })
+      writeFileSync(join(dir, path), content, options)
+    },
+  }
+  for (const [path, content] of Object.entries(files)) box.write(path, content)
+  if (isRepository) box.git('init', '-q')
+  if (isRepository && commit) {
+    box.git('add', '-A')
+    box.git('commit', '-q', '--allow-empty', '-m', 'Start the project')
+  }
+  onTestFinished(async () => {
+    await exec('tmux', ['kill-server'], { cwd: base })
+    rmSync(base, { recursive: true, force: true, maxRetries: 10 })
+  })
+  return box
+}
+
+/** Waits until `condition` gives something truthy, and returns that. */
+export async function until(what, condition, timeout = 90_000) {
+  for (const deadline = Date.now() + timeout; Date.now() < deadline; ) {
+    const value = await condition()
+    if (value) return value
+    await new Promise((resolve) => setTimeout(resolve, 50))
+  }
+  throw new Error(`Timed out waiting for ${what}`)
+}
