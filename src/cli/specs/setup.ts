@@ -1,3 +1,4 @@
 import type { CommandSpec } from '../spec.ts'
+import { detectCommand } from './detect.ts'
 
-export const setupCommands: CommandSpec[] = []
+export const setupCommands: CommandSpec[] = [detectCommand]

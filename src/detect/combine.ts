@@ -1,0 +1,73 @@
+import { quote } from 'shlex'
+import type { CommandName } from '../engine/setup.ts'
+import { isFrontEnd, single } from './layout.ts'
+import type { Project } from './projects.ts'
+import { composeUp } from './runners/compose.ts'
+import { runnerCommands } from './runners/index.ts'
+import { COMMAND_NAMES, type Command, type Commands } from './stack.ts'
+
+interface Placed extends Command {
+  project: Project
+}
+
+/** One command of each name for the whole repository, to be run from its root. */
+export function combine(projects: [Project, ...Project[]]): Commands {
+  const each = projects.map((project) => ({ project, commands: commandsOf(project) }))
+  const combined: Commands = {}
+  for (const name of COMMAND_NAMES) {
+    const placed = each.flatMap(({ project, commands }): Placed[] => {
+      const command = commands[name]
+      return command ? [{ ...command, project }] : []
+    })
+    // A script at the root is taken to speak for the sub-folders too.
+    const atRoot = placed.find(({ project, declared }) => project.folder.isRoot && declared)
+    combined[name] = atRoot ?? (name === 'dev' ? sideBySide(placed) : inTurn(placed))
+  }
+  return { ...combined, dev: combined.dev ?? composeUp(projects[0].folder) }
+}
+
+/** In one folder: the leading stack's script, a task runner's recipe, its convention, then the other stacks. */
+function commandsOf(project: Project): Commands {
+  const [lead, ...others] = project.stacks.map((stack) => stack.commands)
+  const recipes = runnerCommands(project.folder, lead?.dev?.port)
+  const pick = (name: CommandName): Command | undefined => {
+    if (lead?.[name]?.declared) return lead[name]
+    return recipes[name] ?? lead?.[name] ?? others.find((commands) => commands[name])?.[name]
+  }
+  const setups = project.stacks.flatMap(({ commands }) => commands.setup ?? [])
+  return { ...Object.fromEntries(COMMAND_NAMES.map((name) => [name, pick(name)])), setup: joined(setups, ' && ') }
+}
+
+function inTurn(commands: Placed[]): Command | undefined {
+  return joined(fromRoot(commands), ' && ')
+}
+
+/** A front end needs its back end running, and is where a browser goes. */
+function sideBySide(commands: Placed[]): Command | undefined {
+  const front = single(commands.filter(({ project, port }) => port && isFrontEnd(project.folder)))
+  const back = single(
+    commands.filter((command) => command !== front),
+    ({ project }) => project.folder.isRoot,
+  )
+  const clash = back?.port?.value === front?.port?.value
+  const both = [back, front].filter((command) => command !== undefined).slice(clash ? -1 : 0)
+  const command = joined(fromRoot(both), ' & ')
+  return command && { ...command, port: both.at(-1)?.port }
+}
+
+function fromRoot(commands: Placed[]): Command[] {
+  return commands.map(({ project: { folder }, value, evidence }) => {
+    if (folder.isRoot) return { value, evidence }
+    // `cd` would take a leading dash for an option.
+    const there = `cd ${quote(folder.path.replace(/^-/, './-'))} && ${value}`
+    return { value: commands.length > 1 ? `(${there})` : there, evidence }
+  })
+}
+
+function joined(commands: Command[], operator: string): Command | undefined {
+  if (commands.length === 0) return undefined
+  return {
+    value: commands.map(({ value }) => value).join(operator),
+    evidence: commands.map(({ evidence }) => evidence).join('; '),
+  }
+}

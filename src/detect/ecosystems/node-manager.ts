@@ -1,0 +1,56 @@
+import type { Folder } from '../files/folder.ts'
+
+const MANAGERS = {
+  pnpm: {
+    locks: ['pnpm-lock.yaml'],
+    config: 'pnpm-workspace.yaml',
+    exec: 'pnpm exec',
+    frozen: 'pnpm install --frozen-lockfile',
+  },
+  bun: {
+    locks: ['bun.lock', 'bun.lockb'],
+    config: 'bunfig.toml',
+    exec: 'bunx',
+    frozen: 'bun install --frozen-lockfile',
+  },
+  yarn: { locks: ['yarn.lock'], config: '.yarnrc.yml', exec: 'yarn', frozen: 'yarn install --frozen-lockfile' },
+  npm: { locks: ['package-lock.json', 'npm-shrinkwrap.json'], config: 'package.json', exec: 'npx', frozen: 'npm ci' },
+}
+type Name = keyof typeof MANAGERS
+const NAMES = Object.keys(MANAGERS) as Name[]
+
+export interface NodeManager {
+  name: Name
+  evidence: string
+  exec: string
+  install: string
+  /** Yarn 2 or later, whose commands differ from Yarn 1's. */
+  isModernYarn: boolean
+}
+
+export function nodeManager(folder: Folder): NodeManager {
+  const manifest = folder.read('package.json', 'json')
+  const declared = manifest.get('packageManager').text || manifest.all('devEngines', 'packageManager', 'name')[0]?.text
+  const [name, file] = choose(folder, declared ?? '')
+  const { locks, exec, frozen } = MANAGERS[name]
+  const isModernYarn = name === 'yarn' && (folder.has('.yarnrc.yml') || /^yarn@(?!1\.)/.test(declared ?? ''))
+  const locked = isModernYarn ? 'yarn install --immutable' : frozen
+  const install = folder.first(...locks) ? locked : `${name} install`
+  return { name, evidence: folder.label(file), exec, install, isModernYarn }
+}
+
+/** What package.json declares, else whose lock file is there, else whose config. */
+function choose(folder: Folder, declared: string): [Name, file: string] {
+  const named = NAMES.find((name) => name === declared.split('@')[0])
+  if (named) return [named, 'package.json']
+  const locked = NAMES.flatMap((name): [Name, string][] => {
+    const lock = folder.first(...MANAGERS[name].locks)
+    return lock ? [[name, lock]] : []
+  })
+  if (locked[0] && locked[1]) {
+    const files = locked.map(([, lock]) => folder.label(lock)).join(' and ')
+    folder.warn(`${files} disagree, so ${locked[0][0]} is a guess. Set "packageManager" in package.json to settle it.`)
+  }
+  const configured = NAMES.find((name) => folder.has(MANAGERS[name].config)) ?? 'npm'
+  return locked[0] ?? [configured, MANAGERS[configured].config]
+}

@@ -1,0 +1,75 @@
+import { quote } from 'shlex'
+import type { Folder } from '../files/folder.ts'
+import { isAside, isFrontEnd, single } from '../layout.ts'
+import { portOfCalls } from '../ports/calls.ts'
+import { chooseScripts } from '../scripts/choose.ts'
+import { callsIn } from '../scripts/shell.ts'
+import { packageName, packageScript, workspaceMembers } from '../scripts/workspace.ts'
+import type { Command, Commands } from '../stack.ts'
+import type { NodeManager } from './node-manager.ts'
+
+const JOBS = ['build', 'lint', 'test', 'e2e'] as const
+
+/** Commands for a workspace whose root has no script for a job that its members have. */
+export function workspaceCommands(root: Folder, manager: NodeManager): Commands {
+  const members = workspaceMembers(root)
+  // What each member's script would be judged as, had the root a script that called them all.
+  const byName = new Map(JOBS.map((job) => [job, { body: `npm run ${job} --workspaces` }]))
+  const judged = members.length > 0 ? chooseScripts({ folder: root, file: '', byName, runner: 'each' }) : {}
+  const commands: Commands = { dev: memberServer(members, manager) }
+  for (const job of JOBS) {
+    const having = members.filter((member) => packageScript(member, job))
+    const usable = judged[job]
+    const runner = usable ? everyMember(root, manager, job, having.length === members.length) : undefined
+    if (usable && runner) {
+      const evidence = `"${job}" in ${having.length} of ${members.length} workspace packages`
+      commands[job] = { value: usable.value.replace(`each ${job}`, runner), evidence }
+    } else if (having.length === 0 && hasNxTarget(root, job)) {
+      commands[job] = { value: `${manager.exec} nx run-many -t ${job}`, evidence: root.label('nx.json') }
+    }
+  }
+  return commands
+}
+
+function everyMember(root: Folder, manager: NodeManager, job: string, allHaveIt: boolean): string | undefined {
+  const turbo = root.read('turbo.json', 'jsonc')
+  if (turbo.get('tasks', job).exists || turbo.get('pipeline', job).exists) return `${manager.exec} turbo run ${job}`
+  if (root.has('nx.json')) return `${manager.exec} nx run-many -t ${job}`
+  if (root.has('lerna.json')) return `${manager.exec} lerna run ${job}`
+  if (manager.isModernYarn) return `yarn workspaces foreach --all --topological run ${job}`
+  return {
+    npm: `npm run ${job} --workspaces --if-present`,
+    pnpm: `pnpm -r run ${job}`,
+    bun: `bun run --filter '*' ${job}`,
+    // Yarn 1 stops at the first member without the script.
+    yarn: allHaveIt ? `yarn workspaces run ${job}` : undefined,
+  }[manager.name]
+}
+
+/** Nx has targets without scripts: projects declare them, and plugins infer them. */
+function hasNxTarget(root: Folder, job: string): boolean {
+  if (!root.has('nx.json')) return false
+  const options = root.read('nx.json', 'jsonc').all('plugins', 'options')
+  const inferred = options.flatMap(({ entries }) => entries.map(([, target]) => target.text))
+  const declares = (file: string): boolean => root.read(file, 'jsonc').get('targets', job).exists
+  return inferred.includes(job) || root.filter(/(^|\/)project\.json$/).some(declares)
+}
+
+function memberServer(members: Folder[], { name }: NodeManager): Command | undefined {
+  const servers = members.flatMap((member) => {
+    const script = ['dev', 'start'].find((candidate) => packageScript(member, candidate))
+    const port = script && !isAside(member.path) && portOfCalls(callsIn(member, packageScript(member, script)))
+    return port && packageName(member) ? { member, script, port } : []
+  })
+  const server = single(servers, ({ member }) => isFrontEnd(member))
+  if (!server) return undefined
+  const { member, script, port } = server
+  const target = quote(packageName(member))
+  const value = {
+    npm: `npm run ${script} --workspace ${target}`,
+    pnpm: `pnpm --filter ${target} run ${script}`,
+    bun: `bun run --filter ${target} ${script}`,
+    yarn: `yarn workspace ${target} run ${script}`,
+  }[name]
+  return { value, evidence: `"${script}" in ${member.label('package.json')}`, port }
+}

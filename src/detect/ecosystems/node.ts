@@ -1,0 +1,63 @@
+import type { Folder } from '../files/folder.ts'
+import { chooseScripts, SCRIPT_NAMES } from '../scripts/choose.ts'
+import type { Scripts } from '../scripts/trace.ts'
+import { workspaceMembers } from '../scripts/workspace.ts'
+import { type Commands, type Ecosystem, given } from '../stack.ts'
+import { type NodeManager, nodeManager } from './node-manager.ts'
+import { workspaceCommands } from './node-workspace.ts'
+
+export const node: Ecosystem = {
+  languages: ['TypeScript', 'JavaScript', 'Vue', 'Svelte', 'Astro'],
+  manifest: /^package\.json$/,
+  detect(folder) {
+    const manifest = folder.read('package.json', 'json')
+    const manager = nodeManager(folder)
+    const scripts = chooseScripts(packageScripts(folder, manager))
+    const fromMembers = workspaceCommands(folder, manager)
+    const usual = conventions(folder, manager)
+    const commands: Commands = { setup: { value: manager.install, evidence: manager.evidence } }
+    for (const job of Object.keys(SCRIPT_NAMES) as (keyof typeof SCRIPT_NAMES)[]) {
+      const command = scripts[job] ?? fromMembers[job] ?? usual[job]
+      commands[job] = command && { ...command, value: command.value.replace(/\bnpm run (test|start)(?= |$)/, 'npm $1') }
+    }
+    return {
+      manager: { value: manager.name, evidence: manager.evidence },
+      execPrefix: manager.exec,
+      commands,
+      isWorkspace: workspaceMembers(folder).length > 0 || folder.has('nx.json'),
+      name: manifest.get('name').text,
+      description: manifest.get('description').text,
+    }
+  },
+}
+
+function packageScripts(folder: Folder, manager: NodeManager): Scripts {
+  const entries = folder.read('package.json', 'json').get('scripts').entries
+  // Packages silence `npm test` with a script that always passes.
+  const real = entries.filter(([, body]) => !/^(true|:)$/.test(body.text.trim()))
+  const byName = new Map(real.map(([name, body]) => [name, { body: body.text }]))
+  return { folder, file: 'package.json', byName, runner: `${manager.name} run` }
+}
+
+/** For tools that a package installs and configures but wraps in no script. */
+function conventions(folder: Folder, { name, exec }: NodeManager): Commands {
+  const manifest = folder.read('package.json', 'json')
+  const uses = (tool: string): boolean =>
+    ['dependencies', 'devDependencies'].some((key) => manifest.get(key, tool).exists)
+  const run = (tool: string, file: RegExp, command: string) =>
+    uses(tool) ? given(folder, folder.find(file), command) : undefined
+  const test = /\.(test|spec)\.[cm]?[jt]sx?$|(^|\/)__tests__\//
+  const e2e =
+    run('@playwright/test', /^playwright\.config\./, `${exec} playwright test`) ??
+    run('cypress', /^cypress\.(config\.|json)/, `${exec} cypress run`)
+  return {
+    test:
+      run('vitest', test, `${exec} vitest run`) ??
+      run('jest', test, `${exec} jest`) ??
+      (name === 'bun' && !e2e ? given(folder, folder.find(test), 'bun test') : undefined),
+    lint:
+      run('@biomejs/biome', /^biome\.jsonc?$/, `${exec} biome check`) ??
+      run('eslint', /^(eslint\.config\.|\.eslintrc)/, `${exec} eslint .`),
+    e2e,
+  }
+}

@@ -1,0 +1,130 @@
+import { existsSync, readFileSync, statSync } from 'node:fs'
+import { basename, join, posix } from 'node:path'
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
+import { Data } from './data.ts'
+import { FORMATS, type Format } from './formats.ts'
+import { listFiles } from './list.ts'
+
+const MAX_BYTES = 2 ** 20
+
+interface Repository {
+  root: string
+  files: string[]
+  warnings: Set<string>
+  folders: Map<string, Folder>
+}
+
+/** A read-only view of one folder of a repository. A file that cannot be read gives a warning and counts as empty. */
+export class Folder {
+  private listed?: string[]
+  private readonly parsed = new Map<string, Data>()
+
+  private constructor(
+    private readonly repository: Repository,
+    /** From the repository's root, which is `.` itself. */
+    readonly path: string,
+  ) {
+    repository.folders.set(path, this)
+  }
+
+  static async open(root: string): Promise<Folder> {
+    const files = (await listFiles(root)).sort()
+    return new Folder({ root, files, warnings: new Set(), folders: new Map() }, '.')
+  }
+
+  get isRoot(): boolean {
+    return this.path === '.'
+  }
+
+  get name(): string {
+    return basename(join(this.repository.root, this.path))
+  }
+
+  /** Every file below this folder that git does not ignore, as a path from here. */
+  get files(): string[] {
+    if (this.isRoot) return this.repository.files
+    const prefix = `${this.path}/`
+    this.listed ??= this.repository.files
+      .filter((file) => file.startsWith(prefix))
+      .map((file) => file.slice(prefix.length))
+    return this.listed
+  }
+
+  get warnings(): string[] {
+    return [...this.repository.warnings]
+  }
+
+  warn(text: string): void {
+    this.repository.warnings.add(text)
+  }
+
+  at(folder: string): Folder {
+    const path = posix.join(this.path, folder, './').slice(0, -1)
+    return this.repository.folders.get(path) ?? new Folder(this.repository, path)
+  }
+
+  /** The folder that holds `file`. */
+  around(file: string): Folder {
+    return this.at(posix.dirname(file))
+  }
+
+  /** `file` as the user knows it: from the repository's root. */
+  label(file: string): string {
+    return posix.join(this.path, file)
+  }
+
+  has(file: string): boolean {
+    const path = this.label(file)
+    return !path.startsWith('../') && existsSync(join(this.repository.root, path))
+  }
+
+  first(...files: string[]): string | undefined {
+    return files.find((file) => this.has(file))
+  }
+
+  find(pattern: RegExp): string | undefined {
+    return this.files.find((file) => pattern.test(file))
+  }
+
+  /** The files that match, the shallowest first. */
+  filter(pattern: RegExp): string[] {
+    const depth = (file: string): number => file.split('/').length
+    return this.files.filter((file) => pattern.test(file)).sort((a, b) => depth(a) - depth(b))
+  }
+
+  text(file: string): string {
+    if (!this.has(file)) return ''
+    const path = join(this.repository.root, this.label(file))
+    const text = this.attempt(file, () => {
+      const stats = statSync(path)
+      if (!stats.isFile()) return ''
+      if (stats.size > MAX_BYTES) throw new Error('it is larger than 1 MiB')
+      return legacyHookDecode(readFileSync(path)).replace(/\r\n?/g, '\n')
+    })
+    return text ?? ''
+  }
+
+  /** The text of a program without its whole-line comments, so that what is commented out does not count. */
+  code(file: string): string {
+    return this.text(file).replace(/^[ \t]*(#.*|\/\/.*|\/\*[\s\S]*?(\*\/|(?![\s\S])))/gm, '')
+  }
+
+  read(file: string, format: Format): Data {
+    const known = this.parsed.get(file)
+    if (known) return known
+    const text = this.text(file)
+    const data = new Data(text.trim() ? this.attempt(file, () => FORMATS[format](text)) : undefined)
+    this.parsed.set(file, data)
+    return data
+  }
+
+  attempt<T>(file: string, read: () => T): T | undefined {
+    try {
+      return read()
+    } catch (error) {
+      const [cause] = (error as Error).message.split('\n')
+      this.warn(`${this.label(file)} could not be read: ${cause?.replace(/:$/, '')}`)
+      return undefined
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import { readdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { unless } from '../../errors.ts'
+import { tryGit } from '../../git/git.ts'
+
+/** Other people's code, and the crew's own files, say nothing about the project even when they are committed. */
+const FOREIGN =
+  /(^|\/)(node_modules|vendor|third[_-]party|\.?venv|site-packages|Pods|__pycache__|\.yarn|\.git|\.agent-crew)\//
+
+/** The project's files, committed or not, as paths from `root`. */
+export async function listFiles(root: string): Promise<string[]> {
+  const listing = await tryGit(root, ['ls-files', '-z', '--cached', '--others', '--exclude-standard'])
+  if (!listing.ok) return walk(root, '')
+  return listing.stdout.split('\0').filter((file) => file && !FOREIGN.test(file))
+}
+
+function walk(root: string, prefix: string): string[] {
+  const entries = unless(['EACCES', 'ENOENT'], [], () => readdirSync(join(root, prefix), { withFileTypes: true }))
+  return entries.flatMap((entry) => {
+    const path = prefix + entry.name
+    if (!entry.isDirectory()) return path
+    return FOREIGN.test(`${path}/`) ? [] : walk(root, `${path}/`)
+  })
+}

@@ -1,0 +1,52 @@
+import type { Folder } from './files/folder.ts'
+
+const EXTENSIONS: Record<string, string> = {
+  TypeScript: 'ts tsx mts cts',
+  JavaScript: 'js jsx mjs cjs',
+  Vue: 'vue',
+  Svelte: 'svelte',
+  Astro: 'astro',
+  Python: 'py',
+  Go: 'go',
+  Rust: 'rs',
+  Ruby: 'rb',
+  PHP: 'php',
+  Java: 'java',
+  Kotlin: 'kt',
+  Scala: 'scala',
+  Groovy: 'groovy',
+  Clojure: 'clj cljs',
+  'C#': 'cs',
+  'F#': 'fs',
+  'Visual Basic': 'vb',
+  Elixir: 'ex exs',
+  Erlang: 'erl',
+  Swift: 'swift',
+  Dart: 'dart',
+  C: 'c',
+  'C++': 'cc cpp cxx hpp hh',
+  Haskell: 'hs',
+  Lua: 'lua',
+  Zig: 'zig',
+  Shell: 'sh bash',
+}
+const LANGUAGE_OF = new Map(
+  Object.entries(EXTENSIONS).flatMap(([language, list]) => list.split(' ').map((ending) => [ending, language])),
+)
+
+/** How many source files each language has below `folder`, the most first. */
+export function countLanguages(folder: Folder): Map<string, number> {
+  const counts = new Map<string, number>()
+  for (const file of folder.files) {
+    const language = LANGUAGE_OF.get(file.slice(file.lastIndexOf('.') + 1))
+    if (language) counts.set(language, (counts.get(language) ?? 0) + 1)
+  }
+  return new Map([...counts].sort(([, a], [, b]) => b - a))
+}
+
+/** The languages with at least a tenth of the source files, and their counts. */
+export function mainLanguages(folder: Folder): [string, number][] {
+  const counts = [...countLanguages(folder)]
+  const total = counts.reduce((sum, [, count]) => sum + count, 0)
+  return counts.filter(([, count]) => count >= total / 10)
+}

@@ -1,0 +1,20 @@
+// What people mean by the names they give to folders and services.
+import type { Folder } from './files/folder.ts'
+
+const FRONT_END = /(^|[-_.])(front-?end|front|client|clientapp|web|webapp|webui|ui|app)$/i
+const BACK_END = /(^|[-_.])(back-?end|back|server|api)$/i
+const ASIDE =
+  /(^|\/)(\.[^/]+|_*(docs?|documentation|website|examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|bench(marks?|es)?|scripts?|tools?|templates?|playgrounds?|contrib|deps|external)_*)(\/|$)/i
+
+export const isFrontEndName = (name: string): boolean => FRONT_END.test(name)
+export const isFrontEnd = (folder: Folder): boolean => !folder.isRoot && isFrontEndName(folder.name)
+export const isBackEnd = (folder: Folder): boolean => !folder.isRoot && BACK_END.test(folder.name)
+
+/** Whether `path` lies in a folder that accompanies the product, such as its docs, examples or fixtures. */
+export const isAside = (path: string): boolean => ASIDE.test(path)
+
+/** The only candidate, or else the only one that stands out. */
+export function single<T>(candidates: T[], standsOut: (candidate: T) => boolean = () => false): T | undefined {
+  const left = candidates.length > 1 ? candidates.filter(standsOut) : candidates
+  return left.length === 1 ? left[0] : undefined
+}

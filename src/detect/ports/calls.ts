@@ -1,0 +1,43 @@
+import { isAside, isFrontEnd, single } from '../layout.ts'
+import { type Call, lineOf, optionValues } from '../scripts/shell.ts'
+import { defaultPort, type Found } from '../stack.ts'
+import { SERVERS } from './servers.ts'
+import { portInSource, toPort } from './text.ts'
+
+const RUNTIME = /^(node|nodemon|tsx|ts-node|ts-node-dev|babel-node|bun|deno)$/
+
+/** Where a browser finds what these calls start. Of several servers it is the front end, if there is just one. */
+export function portOfCalls(calls: Call[]): Found<number> | undefined {
+  const servers = calls.flatMap((call) => {
+    const port = portOf(call)
+    return port ? { call, port } : []
+  })
+  const main = servers.filter(({ call }) => !isAside(call.folder.path))
+  const left = main.length > 0 ? main : servers
+  if (new Set(left.map(({ port }) => port.value)).size === 1) return left[0]?.port
+  // Beside a PHP or Python server in the same folder, Vite only serves the assets.
+  const servesPages = ({ call }: { call: Call }): boolean => /^(php|python3?|manage\.py)$/.test(call.program)
+  return (single(left, ({ call }) => isFrontEnd(call.folder)) ?? single(left, servesPages))?.port
+}
+
+function portOf(call: Call): Found<number> | undefined {
+  const { program, args, env, folder } = call
+  const server = SERVERS.find(({ line }) => line.test(lineOf(call)))
+  const flags = server
+    ? ['--port', '-p', '-l', '--listen', '-b', '--bind']
+    : ['--port', ...(program === 'php' ? ['-S'] : [])]
+  const address = args.includes('runserver') || program === 'http.server' ? args : []
+  const given = [...optionValues(args, ...flags), ...address, env.PORT].map(toPort).find(Boolean)
+  if (given) return { value: given, evidence: `given to ${program}` }
+  if (server) {
+    const configured = server.configured?.(folder)
+    return configured === null ? undefined : (configured ?? defaultPort(program, server.port))
+  }
+  if (!RUNTIME.test(program)) return undefined
+  const main = folder.read('package.json', 'json').get('main').text
+  const entries = [...args.filter((arg) => !arg.startsWith('-')), ...(program === 'nodemon' && main ? [main] : [])]
+  return entries
+    .flatMap((entry) => folder.first(`${entry}.js`, `${entry}.ts`, `${entry}/index.js`, entry) ?? [])
+    .map((file) => portInSource(folder, file))
+    .find(Boolean)
+}

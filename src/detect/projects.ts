@@ -1,0 +1,59 @@
+import { posix } from 'node:path'
+import { ECOSYSTEMS } from './ecosystems/index.ts'
+import type { Folder } from './files/folder.ts'
+import { countLanguages } from './languages.ts'
+import { isAside, isBackEnd, isFrontEnd } from './layout.ts'
+import type { Ecosystem, Stack } from './stack.ts'
+
+/** A folder and the stacks in it, the leading one first. */
+export interface Project {
+  folder: Folder
+  stacks: (Stack & { ecosystem: Ecosystem })[]
+}
+
+/** More than this side by side is a collection, and no one command stands for it. */
+const MAX_PARTS = 4
+
+/** The root, which may have no stack, and then the sub-folders that are projects of their own. */
+export function findProjects(root: Folder): [Project, ...Project[]] {
+  const top = projectIn(root)
+  const isHalf = (folder: Folder): boolean => isFrontEnd(folder) || isBackEnd(folder)
+  const isCovered = ({ stacks }: Project): boolean =>
+    top.stacks.some((stack) => stack.isWorkspace && stack.ecosystem === stacks[0]?.ecosystem)
+  const candidates = manifestFolders(root).filter((folder) => top.stacks.length === 0 || isHalf(folder))
+  const chosen = candidates.length > MAX_PARTS ? candidates.filter(isHalf) : candidates
+  if (top.stacks.length === 0 && candidates.length > 0 && (chosen.length === 0 || chosen.length > MAX_PARTS)) {
+    const examples = candidates.slice(0, 3).map((folder) => folder.path)
+    root.warn(`${candidates.length} separate projects (${examples.join(', ')}, ...): set the commands yourself`)
+  }
+  if (chosen.length > MAX_PARTS) return [top]
+  const parts = chosen.map(projectIn).filter((part) => part.stacks.length > 0 && !isCovered(part))
+  return [top, ...parts.sort((a, b) => Number(isFrontEnd(a.folder)) - Number(isFrontEnd(b.folder)))]
+}
+
+/** The outermost folders with a manifest, down to two levels. */
+function manifestFolders(root: Folder): Folder[] {
+  const paths = new Set<string>()
+  for (const file of root.files) {
+    const [, path, name = ''] = /^([^/]+(?:\/[^/]+)?)\/([^/]+)$/.exec(file) ?? []
+    if (path && ECOSYSTEMS.some(({ manifest }) => manifest.test(name)) && !isAside(path)) paths.add(path)
+  }
+  return [...paths].filter((path) => !paths.has(posix.dirname(path))).map((path) => root.at(path))
+}
+
+function projectIn(folder: Folder): Project {
+  const names = folder.files.filter((file) => !file.includes('/') && folder.has(file))
+  const stacks = ECOSYSTEMS.flatMap((ecosystem) => {
+    const manifest = names.find((name) => ecosystem.manifest.test(name))
+    const stack = manifest && ecosystem.detect(folder, manifest)
+    return stack ? { ...stack, ecosystem } : []
+  })
+  if (stacks.length < 2) return { folder, stacks }
+
+  const counts = countLanguages(folder)
+  const size = ({ languages }: Ecosystem): number => languages.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0)
+  // A web framework leads however much JavaScript it serves.
+  const serves = ({ ecosystem, commands }: Project['stacks'][number]): number =>
+    Number(Boolean(commands.dev?.port) && !ecosystem.languages.includes('JavaScript'))
+  return { folder, stacks: stacks.sort((a, b) => serves(b) - serves(a) || size(b.ecosystem) - size(a.ecosystem)) }
+}

@@ -1,0 +1,23 @@
+import type { Data } from '../files/data.ts'
+import type { Folder } from '../files/folder.ts'
+import { isFrontEndName, single } from '../layout.ts'
+import { portSetting } from '../ports/text.ts'
+import type { Command } from '../stack.ts'
+
+/** `docker compose up`, if Compose builds a service from this repository and publishes its port. */
+export function composeUp(folder: Folder): Command | undefined {
+  const file = folder.first('compose.yaml', 'compose.yml', 'docker-compose.yaml', 'docker-compose.yml')
+  if (!file) return undefined
+  const services = folder.read(file, 'yaml').get('services').entries
+  const served = services.filter(([, service]) => service.get('build').exists && service.get('ports').exists)
+  if (served.length === 0) return undefined
+  const [mapping] = single(served, ([name]) => isFrontEndName(name))?.[1].all('ports') ?? []
+  const port = mapping && portSetting(folder, file, hostPort(mapping))
+  return { value: 'docker compose up', evidence: folder.label(file), port }
+}
+
+/** From `[address:]host:container`, or from the long form. A container port alone gets a random one. */
+function hostPort(mapping: Data): string | undefined {
+  const withDefaults = mapping.text.replace(/\$\{\w+:?-([^}]*)\}/g, '$1')
+  return mapping.get('published').text || withDefaults.split(':').at(-2)
+}

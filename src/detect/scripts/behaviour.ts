@@ -1,0 +1,38 @@
+// What well-known programs do, as far as their command lines tell.
+import { type Call, lineOf } from './shell.ts'
+
+const matches =
+  (pattern: RegExp) =>
+  (call: Call): boolean =>
+    pattern.test(lineOf(call))
+
+export const onlyTalks = matches(/^(echo|printf|exit)( |$)/)
+export const installs = matches(/^(\S+ (pip )?(install|ci|sync|venv)|go (mod|get)|venv|virtualenv)( |$)/)
+export const publishes = matches(/^(\S+ (publish|deploy|push|upload)|gh-pages|semantic-release)( |$)/)
+export const buildsImage = matches(/^(docker|podman)([- ]compose|\s+buildx)? .*\bbuild\b/)
+export const rewritesFiles = matches(/ (--fix|--write|--apply|--autocorrect(-all)?)( |$)|^prettier.* -w( |$)/)
+
+/** It watches on a terminal, and runs once when `CI` is set. */
+export function watchesOutsideCi(call: Call): boolean {
+  const tool = matches(/^(vitest(?! (run|bench|list))|(react-scripts|react-app-rewired|craco|rescripts) test)( |$)/)
+  return tool(call) && !call.env.CI && !matches(/ (--run|--no-watch|--watch(All)?=false)( |$)/)(call)
+}
+
+/** The flag that makes a watching test runner run once, where it has one. */
+export function runOnceFlag(call: Call): string | undefined {
+  const line = lineOf(call)
+  if (/ (--no-watch|--watch(All)?[= ]false|--single-?[rR]un)( |$)/.test(line)) return undefined
+  if (/^ng test( |$)/.test(line)) return '--watch=false'
+  if (/^karma start( |$)/.test(line)) return '--single-run'
+  const flag = /^jest .*?(--watch(All)?)( |$)/.exec(line)?.[1]
+  return flag && `${flag}=false`
+}
+
+/** It waits for changes or for a person, whatever the environment says. */
+export function neverEnds(call: Call): boolean {
+  const watcher =
+    /^(nodemon|watchexec|entr|ptw|pytest-watch(er)?|guard|onchange|chokidar|cypress open|mix test\.watch|(vitest|cargo|dotnet|tsx) (watch|dev))( |$)/
+  const flag =
+    / --(watch(All)?(=true)?|ui|looponfail|continuous)( (?!false)|$)|^(tsc|mocha|vitest|ava|rollup|webpack)( .*)? -w( |$)/
+  return matches(watcher)(call) || matches(flag)(call) || runOnceFlag(call) !== undefined
+}

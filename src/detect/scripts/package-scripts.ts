@@ -1,0 +1,85 @@
+// How one package.json script starts others: through a package manager, a monorepo tool or a parallel runner.
+import { posix } from 'node:path'
+import picomatch from 'picomatch'
+import type { Folder } from '../files/folder.ts'
+import { type Call, callsIn, optionValues, toCall } from './shell.ts'
+import { packageName, packageScript, workspaceMembers } from './workspace.ts'
+
+const FOLDER_FLAGS = ['--prefix', '--cwd', '--dir', '-C']
+const FILTER_FLAGS = ['--filter', '-F', '--workspace', '--scope']
+const EVERY_MEMBER = /^(-r|--recursive|-ws|--workspaces|workspaces)$/
+
+/** What `call` hands its work to, or nothing if it does the work itself. */
+export function packageScriptCalls(call: Call): Call[] | undefined {
+  const { program, args, folder } = call
+  if (/^(npm|pnpm|yarn|bun)$/.test(program)) return throughManager(call)
+  if (/^(turbo|lerna)$/.test(program)) {
+    const members = selected(folder, optionValues(args, ...FILTER_FLAGS))
+    const tasks = operands(args, FILTER_FLAGS)
+    return members.length > 0 ? tasks.flatMap((task) => members.flatMap((member) => callsOf(member, task))) : undefined
+  }
+  if (/^(run-s|run-p|npm-run-all2?)$/.test(program)) return operands(args).flatMap((glob) => matching(folder, glob))
+  if (/^conc(urrently)?$/.test(program)) {
+    return operands(args, ['-n', '--names', '-c', '--prefix-colors', '-p', '--prefix']).flatMap((command) => {
+      const glob = /^(?:npm|pnpm|yarn|bun):(.+)/.exec(command)?.[1]
+      return glob ? matching(folder, glob) : callsIn(folder, command)
+    })
+  }
+  return undefined
+}
+
+function throughManager({ program, args, folder: here }: Call): Call[] | undefined {
+  const filterFlags = program === 'npm' ? [...FILTER_FLAGS, '-w'] : [...FILTER_FLAGS, 'workspace']
+  const words = operands(args, [...FOLDER_FLAGS, ...filterFlags])
+  const name = words.find((word) => !/^(run|run-script|workspaces|foreach)$/.test(word))
+  // `bun test` and `bun build` are Bun's own tools, whatever the scripts are called.
+  if (!name || (program === 'bun' && /^(test|build)$/.test(words[0] ?? ''))) return undefined
+
+  const folder = here.at(optionValues(args, ...FOLDER_FLAGS)[0] ?? '.')
+  const filters = optionValues(args, ...filterFlags)
+  const isFannedOut = filters.length > 0 || args.some((arg) => EVERY_MEMBER.test(arg))
+  const targets = (isFannedOut ? selected(folder, filters) : [folder]).filter((target) => packageScript(target, name))
+  const passed = args.slice(args.indexOf(name) + 1).filter((arg) => arg !== '--')
+  if (targets.length > 0) return targets.flatMap((target) => callsOf(target, name, passed))
+  if (isFannedOut) return name === 'exec' || workspaceMembers(folder).length === 0 ? undefined : []
+  // With no script of that name, all but npm run the installed program.
+  const isProgram = program !== 'npm' && !/^(install|i|add|publish)$/.test(name) && !name.includes('.')
+  const installed = isProgram && toCall(folder, [name, ...passed])
+  return installed && name !== 'test' ? [installed] : undefined
+}
+
+/** A script's calls. Arguments from its caller reach the last one. */
+function callsOf(folder: Folder, name: string, passed: string[] = []): Call[] {
+  const calls = callsIn(folder, packageScript(folder, name))
+  const last = calls.pop()
+  const extended = last && toCall(last.folder, [last.program, ...last.args, ...passed], last.env)
+  return extended ? [...calls, extended] : calls
+}
+
+function matching(folder: Folder, glob: string): Call[] {
+  const names = folder.read('package.json', 'json').get('scripts').keys
+  return names.filter((name) => picomatch.isMatch(name, glob)).flatMap((name) => callsOf(folder, name))
+}
+
+/** The members that any of `filters` names, by package name or by path. */
+function selected(root: Folder, filters: string[]): Folder[] {
+  const globs = filters
+    .filter((filter) => !filter.startsWith('!'))
+    .map((filter) => filter.replace(/\^?\.\.\.|[{}]/g, ''))
+  const members = workspaceMembers(root)
+  if (globs.length === 0) return members
+  const isMatch = picomatch(globs.filter(Boolean))
+  const names = (member: Folder): string[] => [
+    packageName(member),
+    posix.basename(packageName(member)),
+    posix.relative(root.path, member.path),
+  ]
+  return members.filter((member) => names(member).some((name) => isMatch(name)))
+}
+
+/** The arguments before `--` that are neither options nor the values of `valueFlags`. */
+function operands(args: string[], valueFlags: string[] = []): string[] {
+  const own = args.includes('--') ? args.slice(0, args.indexOf('--')) : args
+  const isFlag = (arg = ''): boolean => valueFlags.includes(arg)
+  return own.filter((arg, index) => arg && !arg.startsWith('-') && !isFlag(arg) && !isFlag(own[index - 1]))
+}

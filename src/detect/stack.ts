@@ -1,0 +1,46 @@
+import type { CommandName } from '../engine/setup.ts'
+import type { Folder } from './files/folder.ts'
+
+export const COMMAND_NAMES: readonly CommandName[] = ['setup', 'dev', 'build', 'lint', 'test', 'e2e']
+
+export interface Found<T> {
+  value: T
+  evidence: string
+}
+
+export interface Command extends Found<string> {
+  /** Where it listens, if it is a server. */
+  port?: Found<number>
+  /** The project wrote it down as a script. Otherwise it follows from a convention. */
+  declared?: boolean
+}
+
+export type Commands = Partial<Record<CommandName, Command>>
+
+/** What one ecosystem finds in one folder. Its commands run in that folder. */
+export interface Stack {
+  manager: Found<string>
+  execPrefix?: string
+  commands: Commands
+  /** Its commands cover the sub-folders that hold the same ecosystem. */
+  isWorkspace?: boolean
+  name?: string
+  description?: string
+}
+
+export interface Ecosystem {
+  /** Where several ecosystems share a folder, the one with the most files in its languages leads. */
+  languages: string[]
+  /** Matches the name of a file that marks a project's folder. */
+  manifest: RegExp
+  detect(folder: Folder, manifest: string): Stack | undefined
+}
+
+/** `value`, if `file` was found, with that file as its evidence. */
+export function given<T>(folder: Folder, file: string | false | undefined, value: T): Found<T> | undefined {
+  return file ? { value, evidence: folder.label(file) } : undefined
+}
+
+export function defaultPort(tool: string, port: number): Found<number> {
+  return { value: port, evidence: `the default of ${tool}` }
+}
