@@ -37,6 +37,8 @@ export interface Ecosystem {
 }
 
 /** `value`, if `file` was found, with that file as its evidence. */
+export function given<const T>(folder: Folder, file: string, value: T): Found<T>
+export function given<const T>(folder: Folder, file: string | false | undefined, value: T): Found<T> | undefined
 export function given<T>(folder: Folder, file: string | false | undefined, value: T): Found<T> | undefined {
   return file ? { value, evidence: folder.label(file) } : undefined
 }

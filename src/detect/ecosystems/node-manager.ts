@@ -43,14 +43,18 @@ export function nodeManager(folder: Folder): NodeManager {
 function choose(folder: Folder, declared: string): [Name, file: string] {
   const named = NAMES.find((name) => name === declared.split('@')[0])
   if (named) return [named, 'package.json']
-  const locked = NAMES.flatMap((name): [Name, string][] => {
-    const lock = folder.first(...MANAGERS[name].locks)
-    return lock ? [[name, lock]] : []
-  })
+  const locked = lockedManagers(folder)
   if (locked[0] && locked[1]) {
     const files = locked.map(([, lock]) => folder.label(lock)).join(' and ')
     folder.warn(`${files} disagree, so ${locked[0][0]} is a guess. Set "packageManager" in package.json to settle it.`)
   }
   const configured = NAMES.find((name) => folder.has(MANAGERS[name].config)) ?? 'npm'
   return locked[0] ?? [configured, MANAGERS[configured].config]
+}
+
+export function lockedManagers(folder: Folder): [Name, lock: string][] {
+  return NAMES.flatMap((name): [Name, string][] => {
+    const lock = folder.first(...MANAGERS[name].locks)
+    return lock ? [[name, lock]] : []
+  })
 }

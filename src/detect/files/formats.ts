@@ -6,13 +6,12 @@ import { parseAllDocuments } from 'yaml'
 
 const xmlParser = new XMLParser({ ignoreAttributes: false, attributeNamePrefix: '', parseTagValue: false })
 
-function yamlDocuments(text: string): unknown[] {
+/** The first document that holds anything. */
+function parseYaml(text: string): unknown {
   const documents = parseAllDocuments(text, { merge: true, uniqueKeys: false, logLevel: 'error' })
-  const values = documents.map((document) => {
-    if (document.errors[0]) throw document.errors[0]
-    return document.toJS()
-  })
-  return values.filter((value) => value !== null)
+  const [error] = documents.flatMap(({ errors }) => errors)
+  if (error) throw error
+  return documents.map((document) => document.toJS()).find((value) => value !== null)
 }
 
 /** Each parser throws on text that is not in its format. */
@@ -21,8 +20,9 @@ export const FORMATS = {
   /** JSON with comments and trailing commas. */
   jsonc: (text: string): unknown => JSON5.parse(text),
   toml: (text: string): unknown => parseToml(text),
-  yaml: (text: string): unknown => yamlDocuments(text)[0],
-  yamlDocuments,
+  yaml: parseYaml,
+  /** Maven fills in `@name@` at build time. Until then it is not valid YAML. */
+  springYaml: (text: string): unknown => parseYaml(text.replace(/@([\w.-]+)@/g, '$1')),
   xml: (text: string): unknown => xmlParser.parse(text.trimStart(), true),
   env: (text: string): unknown => parseEnv(text),
 }

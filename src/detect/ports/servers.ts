@@ -1,7 +1,7 @@
 import type { Folder } from '../files/folder.ts'
 import type { Found } from '../stack.ts'
 import { portInJsConfig } from './js-config.ts'
-import { portInEnv, portInSource, portSetting } from './text.ts'
+import { portInEnv, portInSource, portMatching, portSetting } from './text.ts'
 
 interface Server {
   /** Matches the start of its command line. */
@@ -18,6 +18,10 @@ function inAngular(folder: Folder): Found<number> | undefined {
   const [project] = folder.read('angular.json', 'jsonc').get('projects').entries
   const port = ['architect', 'targets'].map((key) => project?.[1].get(key, 'serve', 'options', 'port').text)
   return portSetting(folder, 'angular.json', port.find(Boolean))
+}
+
+export function inPuma(folder: Folder): Found<number> | undefined {
+  return portMatching(folder, 'config/puma.rb', /^\s*(?:port|bind)\b.*?\b(\d{4,5})\b/m)
 }
 
 /** Development servers, and where each listens unless it is told otherwise. */
@@ -44,6 +48,7 @@ export const SERVERS: Server[] = [
   { line: /^flask .*\brun\b/, port: 5000, configured: (folder) => portInEnv(folder, 'FLASK_RUN_PORT') },
   { line: /^streamlit run/, port: 8501 },
   { line: /^php artisan serve|^symfony (serve|server:start)/, port: 8000 },
+  { line: /^rails (server|s)\b/, port: 3000, configured: inPuma },
   { line: /^jekyll serve/, port: 4000 },
   { line: /^hugo serve/, port: 1313 },
 ]

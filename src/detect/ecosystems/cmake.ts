@@ -1,0 +1,27 @@
+import { type Ecosystem, given } from '../stack.ts'
+
+const ENABLES_TESTS = /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im
+
+export const cmake: Ecosystem = {
+  languages: ['C', 'C++'],
+  manifest: /^CMakeLists\.txt$/,
+  detect(folder, file) {
+    // Some projects keep sources in `build`.
+    const out = folder.find(/^build\/.*(CMakeLists\.txt|\.sh|\.py|\.cmake\.in)$/) ? 'cmake-build' : 'build'
+    const build = `cmake -S . -B ${out} && cmake --build ${out}`
+    const lists = [file, 'test/CMakeLists.txt', 'tests/CMakeLists.txt']
+    const tested = lists.find((list) => ENABLES_TESTS.test(folder.code(list)))
+    // CTest sees only the tests at or below the folder that enables them.
+    const testDir = `${out}${tested === file ? '' : `/${tested?.split('/')[0]}`}`
+    return {
+      manager: given(folder, file, 'cmake'),
+      commands: {
+        build: given(folder, file, build),
+        // CTest builds nothing, and by default passes when it finds no tests.
+        test: given(folder, tested, `${build} && ctest --test-dir ${testDir} --output-on-failure --no-tests=error`),
+      },
+      isWorkspace: true,
+      name: /^\s*project\s*\(\s*"?([\w.+-]+)/im.exec(folder.code(file))?.[1],
+    }
+  },
+}

@@ -1,0 +1,65 @@
+import { posix } from 'node:path'
+import { quote } from 'shlex'
+import type { Data } from '../files/data.ts'
+import type { Folder } from '../files/folder.ts'
+import { isAside, single } from '../layout.ts'
+import { type Command, type Ecosystem, given } from '../stack.ts'
+import { JVM_LANGUAGES, jvmPort, jvmTest, WEB_FRAMEWORKS } from './jvm.ts'
+
+const LINT_GOALS: Record<string, string> = {
+  'spotless-maven-plugin': 'spotless:check',
+  'maven-checkstyle-plugin': 'checkstyle:check',
+}
+
+export const maven: Ecosystem = {
+  languages: JVM_LANGUAGES,
+  manifest: /^pom\.xml$/,
+  detect(folder, file) {
+    const mvn = folder.has('mvnw') ? './mvnw' : 'mvn'
+    const project = pom(folder)
+    const modules = project.all('modules', 'module').map(({ text }) => folder.at(text))
+    const lint = Object.entries(LINT_GOALS).find(([plugin]) => plugins(folder).includes(plugin))?.[1]
+    return {
+      manager: given(folder, file, 'maven'),
+      commands: {
+        // One module can only be run alone once its siblings are installed.
+        setup: given(folder, modules.length > 0 && file, `${mvn} install -DskipTests`),
+        dev: server(folder, modules, mvn),
+        build: given(folder, file, `${mvn} package -DskipTests`),
+        lint: given(folder, lint && file, `${mvn} ${lint}`),
+        test: given(folder, jvmTest(folder), `${mvn} test`),
+      },
+      isWorkspace: modules.length > 0,
+      name: project.get('artifactId').text,
+      description: project.get('description').text,
+    }
+  },
+}
+
+function pom(folder: Folder): Data {
+  return folder.read('pom.xml', 'xml').get('project')
+}
+
+function plugins(folder: Folder): string[] {
+  return pom(folder)
+    .all('build', 'plugins', 'plugin', 'artifactId')
+    .map(({ text }) => text)
+}
+
+function server(root: Folder, modules: Folder[], mvn: string): Command | undefined {
+  const apps = (modules.length > 0 ? modules : [root]).flatMap((module) => {
+    // Spring Boot's parent manages the plugin, so the goal works without naming it.
+    const parent = pom(module).get('parent', 'artifactId').text.replace('starter-parent', 'maven-plugin')
+    const named = [...plugins(module), ...(parent.startsWith('spring-boot') ? [parent] : [])]
+    const framework = WEB_FRAMEWORKS.find(({ plugin }) => named.some((id) => plugin.test(id)))
+    return framework && !isAside(module.path) ? { module, framework } : []
+  })
+  const app = single(apps)
+  if (!app) return undefined
+  const only = app.module === root ? '' : ` -pl ${quote(posix.relative(root.path, app.module.path))}`
+  return {
+    value: `${mvn}${only} ${app.framework.mavenGoal}`,
+    evidence: `${app.framework.name} in ${app.module.label('pom.xml')}`,
+    port: jvmPort(app.module, app.framework),
+  }
+}

@@ -1,0 +1,60 @@
+import { quote } from 'shlex'
+import type { Data } from '../files/data.ts'
+import type { Folder } from '../files/folder.ts'
+import { portInEnv } from '../ports/text.ts'
+import { chooseScripts } from '../scripts/choose.ts'
+import type { Script } from '../scripts/trace.ts'
+import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
+
+export const php: Ecosystem = {
+  languages: ['PHP'],
+  manifest: /^composer\.json$/,
+  detect(folder, file) {
+    const manifest = folder.read(file, 'json')
+    const byName = new Map(manifest.get('scripts').entries.map(([name, steps]) => [name, toScript(steps)]))
+    const scripts = chooseScripts({ folder, file, byName, runner: 'composer run' })
+    const bin = manifest.get('config', 'bin-dir').text || 'vendor/bin'
+    const requires = (name: string): boolean => ['require', 'require-dev'].some((key) => manifest.get(key, name).exists)
+    const tool = (name: string, evidence: string | undefined, line: string): Command | undefined =>
+      given(folder, requires(name) && evidence, `${quote(bin)}/${line}`)
+    const phpunit = folder.first('phpunit.xml', 'phpunit.xml.dist', 'phpunit.dist.xml')
+    return {
+      manager: given(folder, file, 'composer'),
+      commands: {
+        ...scripts,
+        setup: given(folder, file, 'composer install'),
+        dev: scripts.dev ?? server(folder),
+        lint:
+          scripts.lint ??
+          tool('laravel/pint', file, 'pint --test') ??
+          tool('phpstan/phpstan', folder.find(/^phpstan(\.dist)?\.neon(\.dist)?$/), 'phpstan analyse') ??
+          tool('squizlabs/php_codesniffer', folder.find(/^\.?phpcs\.xml(\.dist)?$/), 'phpcs'),
+        test:
+          scripts.test ??
+          given(folder, phpunit && folder.first('artisan'), 'php artisan test') ??
+          tool('pestphp/pest', file, 'pest') ??
+          given(folder, phpunit, folder.has('bin/phpunit') ? 'php bin/phpunit' : `${quote(bin)}/phpunit`),
+        e2e: scripts.e2e ?? given(folder, requires('laravel/dusk') && folder.first('artisan'), 'php artisan dusk'),
+      },
+      name: manifest.get('name').text.split('/').at(-1),
+      description: manifest.get('description').text,
+    }
+  },
+}
+
+/** `@name` is another script, `@php` is PHP itself, and `Class::method` is a callback. */
+function toScript(steps: Data): Script {
+  const lines = steps.texts.filter((step) => !/^[\w\\]+::\w+$/.test(step))
+  return {
+    body: lines.map((line) => line.replace(/^@(php|composer) /, '$1 ').replace(/^@/, 'composer run ')).join('\n'),
+  }
+}
+
+function server(folder: Folder): Command | undefined {
+  if (folder.has('artisan')) {
+    const port = portInEnv(folder, 'SERVER_PORT') ?? defaultPort('Laravel', 8000)
+    return { ...given(folder, 'artisan', 'php artisan serve'), port }
+  }
+  const builtIn = given(folder, folder.first('public/index.php'), 'php -S localhost:8000 -t public')
+  return builtIn && { ...builtIn, port: { value: 8000, evidence: 'given to php' } }
+}

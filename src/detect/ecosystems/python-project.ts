@@ -1,0 +1,176 @@
+import { quote } from 'shlex'
+import type { Data } from '../files/data.ts'
+import type { Folder } from '../files/folder.ts'
+import { type Found, given } from '../stack.ts'
+
+/** One list of dependencies, and the flag that installs it where the manager does not by itself. */
+interface Group {
+  kind: 'main' | 'dev' | 'extra' | 'group' | 'file'
+  name: string
+  packages: string[]
+}
+
+type Manager = 'uv' | 'poetry' | 'pdm' | 'pipenv' | 'hatch' | 'pip'
+
+const DEVELOPMENT = /^(dev(elop(ment)?)?|tests?|testing|lint(ing)?|local)$/
+
+/** A Python project's manager and dependencies, whichever files declare them. */
+export class PythonProject {
+  readonly pyproject: Data
+  readonly manager: Found<Manager>
+  private readonly groups: Group[]
+
+  constructor(
+    readonly folder: Folder,
+    manifest: string,
+  ) {
+    this.pyproject = folder.read('pyproject.toml', 'toml')
+    this.manager = findManager(folder, this.pyproject.get('tool')) ?? given(folder, manifest, 'pip')
+    this.groups = [...declaredGroups(folder, this.pyproject), ...requirementFiles(folder)]
+  }
+
+  get execPrefix(): string | undefined {
+    return this.manager.value === 'pip' ? undefined : `${this.manager.value} run`
+  }
+
+  uses(name: string): boolean {
+    return this.groups.some(({ packages }) => packages.includes(name))
+  }
+
+  /** Whether the project itself needs `name`, and not only its tests or docs. */
+  runsOn(name: string): boolean {
+    return this.groups.some(({ kind, packages }) => kind === 'main' && packages.includes(name))
+  }
+
+  /** The command line that runs `tool` in the project's environment. */
+  run(tool: string, args = ''): string {
+    const python = this.execPrefix ? 'python' : 'python3'
+    const program = tool === 'python' ? python : this.execPrefix ? tool : `${python} -m ${tool}`
+    // `uv run` syncs the environment first, so it has to be told where the tool is.
+    const flag = this.manager.value === 'uv' && this.flagFor(tool)
+    return [this.execPrefix, flag, program, args].filter(Boolean).join(' ')
+  }
+
+  get install(): string | undefined {
+    const manager = this.manager.value
+    if (manager === 'pip') return this.pipInstall()
+    const plain = {
+      uv: 'uv sync',
+      poetry: 'poetry install',
+      pdm: 'pdm install',
+      pipenv: 'pipenv install --dev',
+      hatch: 'hatch env create',
+    }
+    return [plain[manager], this.flagFor('pytest')].filter(Boolean).join(' ')
+  }
+
+  /** What brings in `name`, if a plain install leaves it out. */
+  private flagFor(name: string): string | undefined {
+    const manager = this.manager.value
+    const holding = this.groups.filter(({ packages }) => packages.includes(name))
+    const defaults = this.pyproject.get('tool', 'uv', 'default-groups')
+    const isDefault = ({ kind, name: group }: Group): boolean => {
+      if (kind !== 'group') return kind === 'main' || kind === 'dev'
+      return manager !== 'uv' || (defaults.exists ? defaults.texts : ['dev']).some((on) => on === group || on === 'all')
+    }
+    const optional = holding.filter(({ kind }) => kind !== 'file')
+    const group = optional.find((one) => DEVELOPMENT.test(one.name)) ?? optional[0]
+    if (!group || holding.some(isDefault)) return undefined
+    const flags: Partial<Record<Manager, string>> = { uv: `--${group.kind}`, poetry: '--extras', pdm: '--group' }
+    return flags[manager] && `${flags[manager]} ${quote(group.name)}`
+  }
+
+  private pipInstall(): string | undefined {
+    const wanted = (kind: Group['kind']): string[] =>
+      this.groups.filter((group) => group.kind === kind && DEVELOPMENT.test(group.name)).map(({ name }) => name)
+    const files = requirementFiles(this.folder).filter(
+      ({ kind, name }) => kind === 'main' || DEVELOPMENT.test(purposeOf(name)),
+    )
+    const extras = wanted('extra')
+    const isPackage =
+      this.folder.has('setup.py') ||
+      this.pyproject.get('build-system').exists ||
+      (files.length === 0 && this.pyproject.get('project').exists)
+    const args = [
+      ...files.flatMap(({ name }) => ['-r', name]),
+      ...(isPackage ? ['-e', extras.length > 0 ? `.[${extras.join(',')}]` : '.'] : []),
+      ...wanted('group').flatMap((name) => ['--group', name]),
+    ]
+    return args.length > 0 ? `python3 -m pip install ${args.map(quote).join(' ')}` : undefined
+  }
+}
+
+function findManager(folder: Folder, tool: Data): Found<Manager> | undefined {
+  const configured = (...path: string[]): string | false => tool.get(...path).exists && 'pyproject.toml'
+  // Hatch and PDM are also build back ends, so only the tables of their managers count.
+  const signs: [Manager, string | false | undefined][] = [
+    ['uv', folder.first('uv.lock')],
+    ['poetry', folder.first('poetry.lock')],
+    ['pdm', folder.first('pdm.lock')],
+    ['pipenv', folder.first('Pipfile')],
+    ['poetry', configured('poetry')],
+    ['pdm', configured('pdm', 'dev-dependencies') || configured('pdm', 'scripts')],
+    ['hatch', configured('hatch', 'envs') || (folder.read('hatch.toml', 'toml').get('envs').exists && 'hatch.toml')],
+    ['uv', configured('uv') || folder.first('uv.toml')],
+    // Without a lock file, dependency groups or the uv back end are what a uv project leaves.
+    ['uv', isUvShaped(folder) && 'pyproject.toml'],
+  ]
+  return signs.map(([manager, file]) => given(folder, file, manager)).find(Boolean)
+}
+
+function isUvShaped(folder: Folder): boolean {
+  const pyproject = folder.read('pyproject.toml', 'toml')
+  return pyproject.get('build-system', 'build-backend').text === 'uv_build' || pyproject.get('dependency-groups').exists
+}
+
+function declaredGroups(folder: Folder, pyproject: Data): Group[] {
+  const tool = pyproject.get('tool')
+  const pipfile = folder.read('Pipfile', 'toml')
+  const group = (kind: Group['kind'], name: string, requirements: string[]): Group => ({
+    kind,
+    name,
+    packages: requirements.map(packageOf),
+  })
+  const groups = pyproject.get('dependency-groups')
+  const included = (name: string, seen: string[]): string[] =>
+    seen.includes(name)
+      ? []
+      : groups.all(name).flatMap((item) => item.text || included(item.get('include-group').text, [...seen, name]))
+  return [
+    group('main', '', [
+      ...pyproject.get('project', 'dependencies').texts,
+      ...tool.get('poetry', 'dependencies').keys,
+      ...pipfile.get('packages').keys,
+    ]),
+    group('dev', '', [
+      ...tool.get('uv', 'dev-dependencies').texts,
+      ...tool.get('poetry', 'dev-dependencies').keys,
+      ...tool.get('poetry', 'group').entries.flatMap(([, table]) => table.get('dependencies').keys),
+      ...tool.get('pdm', 'dev-dependencies').entries.flatMap(([, list]) => list.texts),
+      ...tool.get('hatch', 'envs', 'default', 'dependencies').texts,
+      ...pipfile.get('dev-packages').keys,
+    ]),
+    ...groups.keys.map((name) => group('group', name, included(name, []))),
+    ...pyproject
+      .get('project', 'optional-dependencies')
+      .entries.map(([name, list]) => group('extra', name, list.texts)),
+  ]
+}
+
+function requirementFiles(folder: Folder): Group[] {
+  return folder.filter(/^([\w-]*requirements[\w.-]*|requirements\/[\w-]+)\.txt$/).map((name) => ({
+    kind: /^(|base|common|main)$/.test(purposeOf(name)) ? 'main' : 'file',
+    name,
+    packages: folder.code(name).split('\n').map(packageOf),
+  }))
+}
+
+/** `dev` for requirements-dev.txt, dev-requirements.txt and requirements/dev.txt. */
+function purposeOf(file: string): string {
+  return file.replace(/[-_.]?requirements[-_./]?|\.txt$/g, '')
+}
+
+/** The normalized name in a requirement such as `Django_Ninja[all]>=1`. */
+function packageOf(requirement: string): string {
+  return (/^\s*([\w.-]*)/.exec(requirement)?.[1] ?? '').toLowerCase().replace(/[_.]/g, '-')
+}

@@ -1,0 +1,119 @@
+import { posix } from 'node:path'
+import { quote } from 'shlex'
+import type { Data } from '../files/data.ts'
+import { chooseScripts } from '../scripts/choose.ts'
+import type { Script } from '../scripts/trace.ts'
+import { type Command, type Commands, type Ecosystem, given } from '../stack.ts'
+import { PythonProject } from './python-project.ts'
+import { djangoManager, pythonServer } from './python-server.ts'
+
+const TEST_FILE = /(^|\/)(test_[^/]*|[^/]*_test|tests)\.py$/
+
+export const python: Ecosystem = {
+  languages: ['Python'],
+  manifest: /^(pyproject\.toml|setup\.py|Pipfile|manage\.py|requirements([-_]dev)?\.txt)$/,
+  detect(folder, file) {
+    const project = new PythonProject(folder, file)
+    const { pyproject, manager } = project
+    const about = pyproject.get('project').exists ? pyproject.get('project') : pyproject.get('tool', 'poetry')
+    const scripts = declaredScripts(project)
+    const dev = scripts.dev ?? pythonServer(project)
+    return {
+      manager,
+      execPrefix: project.execPrefix,
+      commands: {
+        setup: project.install ? { value: project.install, evidence: manager.evidence } : undefined,
+        dev,
+        build: scripts.build ?? (dev ? undefined : build(project)),
+        lint: scripts.lint ?? lint(project),
+        test: scripts.test ?? test(project),
+        e2e: scripts.e2e,
+      },
+      isWorkspace: pyproject.get('tool', 'uv', 'workspace').exists,
+      name: about.get('name').text,
+      description: about.get('description').text,
+    }
+  },
+}
+
+function declaredScripts(project: PythonProject): Commands {
+  const { folder, pyproject, manager } = project
+  const tool = pyproject.get('tool')
+  const tables: [applies: boolean, file: string, table: Data, runner: string][] = [
+    [manager.value === 'pdm', 'pyproject.toml', tool.get('pdm', 'scripts'), 'pdm run'],
+    [manager.value === 'pipenv', 'Pipfile', folder.read('Pipfile', 'toml').get('scripts'), 'pipenv run'],
+    [manager.value === 'hatch', hatchFile(project), hatchEnvs(project).get('default', 'scripts'), 'hatch run'],
+    [project.uses('poethepoet'), 'pyproject.toml', tool.get('poe', 'tasks'), project.run('poe')],
+    [project.uses('taskipy'), 'pyproject.toml', tool.get('taskipy', 'tasks'), project.run('task')],
+  ]
+  const [, file, table, runner = ''] = tables.find(([applies, , { keys }]) => applies && keys.length > 0) ?? []
+  if (!file || !table) return {}
+  const byName = new Map(table.entries.map(([name, script]) => [name, toScript(script)]))
+  return chooseScripts({ folder, file, byName, runner })
+}
+
+/** A script is a command line, a list of them, or a table that holds either. */
+function toScript(script: Data): Script {
+  const steps = [
+    ...script.texts,
+    ...['shell', 'composite', 'sequence', 'call', 'script'].flatMap((key) => script.get(key).texts),
+  ]
+  return { body: [...steps, script.get('cmd').texts.join(' ')].join('\n'), needs: steps }
+}
+
+function hatchFile({ folder }: PythonProject): string {
+  return folder.read('hatch.toml', 'toml').get('envs').exists ? 'hatch.toml' : 'pyproject.toml'
+}
+
+function hatchEnvs(project: PythonProject): Data {
+  const config = project.folder.read(hatchFile(project), 'toml')
+  return config.get('envs').exists ? config.get('envs') : config.get('tool', 'hatch', 'envs')
+}
+
+function test(project: PythonProject): Command | undefined {
+  const { folder, manager } = project
+  const file = folder.find(TEST_FILE) ?? folder.find(/^tests?\/.*\.py$/)
+  if (!file) return undefined
+  if (manager.value === 'hatch' && !project.runsOn('pytest')) return hatchTest(project)
+  const manage = djangoManager(folder)
+  if (manage && !project.uses('pytest-django')) {
+    // Django discovers tests below the current folder, wherever manage.py is.
+    const start = manage.includes('/') ? ` ${quote(posix.dirname(manage))}` : ''
+    return given(folder, manage, project.run('python', `${quote(manage)} test${start}`))
+  }
+  if (usesPytest(project) || !/\bunittest\b|\bTestCase\b/.test(folder.code(file)))
+    return given(folder, file, project.run('pytest'))
+  const [top = ''] = file.split('/')
+  const start = file === top || folder.has(`${top}/__init__.py`) ? '' : ` discover -s ${quote(top)}`
+  return given(folder, file, project.run('python', `-m unittest${start}`))
+}
+
+function usesPytest(project: PythonProject): boolean {
+  const { folder, pyproject } = project
+  return (
+    project.uses('pytest') ||
+    pyproject.get('tool', 'pytest').exists ||
+    Boolean(folder.find(/^pytest\.ini$|(^|\/)conftest\.py$/)) ||
+    ['setup.cfg', 'setup.py', 'tox.ini'].some((file) => /\bpytest\b/.test(folder.code(file)))
+  )
+}
+
+function hatchTest(project: PythonProject): Command {
+  const scripts = hatchEnvs(project).get('test', 'scripts').keys
+  const script = ['test', 'run'].find((name) => scripts.includes(name))
+  return given(project.folder, hatchFile(project), script ? `hatch run test:${script}` : 'hatch test')
+}
+
+function lint(project: PythonProject): Command | undefined {
+  const tool = ['ruff', 'flake8'].find((name) => project.uses(name))
+  return tool
+    ? { value: project.run(tool, tool === 'ruff' ? 'check .' : ''), evidence: `${tool} is a dependency` }
+    : undefined
+}
+
+function build({ folder, pyproject, manager }: PythonProject): Command | undefined {
+  const isPackage =
+    pyproject.get('build-system').exists && pyproject.get('tool', 'poetry', 'package-mode').text !== 'false'
+  const canBuild = manager.value !== 'pip' && manager.value !== 'pipenv'
+  return given(folder, isPackage && canBuild && 'pyproject.toml', `${manager.value} build`)
+}

@@ -1,0 +1,50 @@
+import { quote } from 'shlex'
+import type { Data } from '../files/data.ts'
+import type { Folder } from '../files/folder.ts'
+import { portInSource, portSetting } from '../ports/text.ts'
+import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
+
+const WEB_FRAMEWORKS = ['axum', 'actix-web', 'rocket', 'warp', 'poem', 'salvo', 'tide']
+
+export const rust: Ecosystem = {
+  languages: ['Rust'],
+  manifest: /^Cargo\.toml$/,
+  detect(folder, file) {
+    const manifest = folder.read(file, 'toml')
+    const isWorkspace = manifest.get('workspace').exists
+    // In a workspace with a root package, Cargo would otherwise leave the members out.
+    const scope = isWorkspace && !manifest.get('workspace', 'default-members').exists ? ' --workspace' : ''
+    return {
+      manager: given(folder, file, 'cargo'),
+      commands: {
+        setup: given(folder, file, 'cargo fetch'),
+        dev: server(folder, manifest),
+        build: given(folder, file, `cargo build${scope}`),
+        lint: given(folder, file, `cargo clippy${scope}`),
+        // Tests live inside the source files, so their names cannot tell whether there are any.
+        test: given(folder, file, `cargo test${scope}`),
+      },
+      isWorkspace,
+      name: manifest.get('package', 'name').text,
+      description: manifest.get('package', 'description').text,
+    }
+  },
+}
+
+function server(folder: Folder, manifest: Data): Command | undefined {
+  const framework = WEB_FRAMEWORKS.find((name) => manifest.get('dependencies', name).exists)
+  if (!framework || !folder.has('src/main.rs')) return undefined
+  const main = manifest.all('bin').find((bin) => bin.get('path').text === 'src/main.rs') ?? manifest.get('package')
+  const isOneOfMany = manifest.all('bin').length > 1 || folder.has('src/bin')
+  return {
+    value: isOneOfMany ? `cargo run --bin ${quote(main.get('name').text)}` : 'cargo run',
+    evidence: `${framework} in ${folder.label('Cargo.toml')}`,
+    port: framework === 'rocket' ? rocketPort(folder) : portInSource(folder, 'src/main.rs'),
+  }
+}
+
+function rocketPort(folder: Folder): Command['port'] {
+  const config = folder.read('Rocket.toml', 'toml')
+  const setting = ['global', 'debug', 'default'].map((profile) => config.get(profile, 'port').text).find(Boolean)
+  return portSetting(folder, 'Rocket.toml', setting) ?? defaultPort('Rocket', 8000)
+}
