@@ -1,4 +1,44 @@
-import type { CommandSpec } from '../spec.ts'
+import { type CommandSpec, jsonOption } from '../spec.ts'
 import { detectCommand } from './detect.ts'
 
-export const setupCommands: CommandSpec[] = [detectCommand]
+export const setupCommands: CommandSpec[] = [
+  {
+    name: 'init',
+    summary: 'Put a crew into this repository',
+    options: [
+      { flags: '-y, --yes', description: 'take the defaults and ask nothing' },
+      { flags: '--preset <name>', description: 'the set of roles and flows to start from (default: crew)' },
+      { flags: '--roles <a,b>', description: 'optional roles to enable: architect, ux, techwriter' },
+      { flags: '--dry-run', description: 'print the plan for the defaults and write nothing' },
+    ],
+    example: 'agentcrew init --yes --roles architect,techwriter',
+    load: () => import('../commands/init.ts'),
+  },
+  detectCommand,
+  {
+    name: 'sync',
+    summary: "Render the crew's files again from team.config.yaml, keeping your edits",
+    options: [
+      { flags: '--check', description: 'write nothing, and exit 1 if a file is stale' },
+      { flags: '--watch', description: 'sync after each change to the config or a flow' },
+      { flags: '--force', description: 'replace edited files too, keeping a backup of each' },
+      jsonOption,
+    ],
+    example: 'agentcrew sync --check',
+    load: () => import('../commands/sync.ts'),
+  },
+  {
+    name: 'doctor',
+    summary: 'Check what the crew needs on this machine, with a fix for each failure',
+    options: [jsonOption],
+    example: 'agentcrew doctor',
+    load: () => import('../commands/doctor.ts'),
+  },
+  {
+    name: 'roles',
+    summary: 'List the roles, when each starts and the flows that use it',
+    options: [jsonOption],
+    example: 'agentcrew roles --json',
+    load: () => import('../commands/roles.ts'),
+  },
+]

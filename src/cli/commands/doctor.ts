@@ -1,0 +1,14 @@
+import { CONFIG_CHECK, examine } from '../../doctor/doctor.ts'
+import { describeFindings } from '../../doctor/finding.ts'
+import { requireCheckout } from '../../git/root.ts'
+import { show } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+export async function run({ cwd, flags }: Invocation<{ json?: boolean }>): Promise<number> {
+  const checks = await examine(requireCheckout(cwd))
+  const failed = checks.filter(({ status }) => status === 'fail')
+  show(flags, { ok: failed.length === 0, checks }, () => describeFindings(checks))
+  // A missing or mistaken config is bad input here, as it is to every other command.
+  if (failed.some(({ name }) => name === CONFIG_CHECK)) return 2
+  return failed.length > 0 ? 1 : 0
+}

@@ -1,0 +1,90 @@
+import { DEFAULT_PRESET, presetName } from '../../config/config-schema.ts'
+import { hasConfig } from '../../config/load.ts'
+import { CONFIG_FILE, CREW_DIR } from '../../config/paths.ts'
+import { loadPreset, type Preset } from '../../config/preset.ts'
+import { describeDetection, detect } from '../../detect/detect.ts'
+import { missingPrograms } from '../../doctor/machine.ts'
+import { BadInput, JobFailed } from '../../errors.ts'
+import { requireCheckout } from '../../git/root.ts'
+import { applyChanges } from '../../scaffold/apply.ts'
+import { describePlan } from '../../scaffold/describe-plan.ts'
+import { GSTACK_QA, installGstack } from '../../scaffold/gstack.ts'
+import { type Answers, defaultAnswers, parseRoles, planFirstInit, planLaterInit } from '../../scaffold/init.ts'
+import { confirmPlan, interview, offerGstack } from '../../scaffold/interview.ts'
+import type { SyncPlan } from '../../scaffold/sync.ts'
+import { hasTerminal, print, warn } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+interface Flags {
+  yes?: boolean
+  dryRun?: boolean
+  preset?: string
+  roles?: string
+}
+
+const CANCELLED = 'Cancelled. Nothing was written.'
+
+export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
+  const root = requireCheckout(cwd)
+  const chosen = presetName.safeParse(flags.preset ?? DEFAULT_PRESET)
+  if (!chosen.success) throw new BadInput(`--preset ${chosen.error.issues[0]?.message}`)
+  if (asks(flags) && !hasTerminal()) {
+    throw new BadInput('init has questions, and there is no terminal.', 'Run `agentcrew init --yes` for the defaults.')
+  }
+  try {
+    await (hasConfig(root) ? initAgain(root, flags) : initFirst(root, loadPreset(chosen.data), flags))
+  } catch (error) {
+    // Ctrl-C or Ctrl-D at a question.
+    throw error instanceof Error && error.name === 'ExitPromptError' ? new JobFailed(CANCELLED) : error
+  }
+}
+
+function asks({ yes, dryRun }: Flags): boolean {
+  return !yes && !dryRun
+}
+
+async function initFirst(root: string, preset: Preset, flags: Flags): Promise<void> {
+  const roles = parseRoles(flags.roles ?? '', Object.keys(preset.roles))
+  const detection = await detect(root)
+  const defaults = await defaultAnswers(root, detection, roles)
+  print(`${describeDetection(detection)}\n`)
+  const answers = asks(flags) ? await interview(defaults, preset) : defaults
+  const wantsGstack = asks(flags) && !answers.qaCommand && (await offerGstack())
+  const plan = planFirstInit(root, preset, answers)
+  if (!(await approve(plan, flags))) return
+  write(root, wantsGstack ? planFirstInit(root, preset, withGstack(answers)) : plan)
+}
+
+async function initAgain(root: string, flags: Flags): Promise<void> {
+  const plan = planLaterInit(root, flags.roles ?? '')
+  print(`${CONFIG_FILE} exists already, and stays as it is.`)
+  if (await approve(plan, flags)) write(root, plan)
+}
+
+function withGstack(answers: Answers): Answers {
+  if (installGstack()) return { ...answers, qaCommand: GSTACK_QA }
+  warn('gstack could not be installed, so qa_command stays empty.')
+  return answers
+}
+
+/** Shows the plan, and says whether to carry it out. */
+async function approve(plan: SyncPlan, flags: Flags): Promise<boolean> {
+  const steps = describePlan(plan)
+  if (steps) print(`Plan:\n${steps}`)
+  for (const remark of [...plan.remarks, ...missingPrograms()]) warn(remark)
+  if (plan.changes.length === 0 || flags.dryRun) {
+    print(plan.changes.length === 0 ? 'Everything is up to date.' : 'This was a dry run. Nothing was written.')
+    return false
+  }
+  if (asks(flags) && !(await confirmPlan())) throw new JobFailed(CANCELLED)
+  return true
+}
+
+function write(root: string, { changes, setup }: SyncPlan): void {
+  applyChanges(root, changes)
+  if (!setup.commands.test && !setup.checks.allowUnverified) {
+    warn(`There is no test command, so each commit will wait for your yes. Set commands.test in ${CONFIG_FILE}.`)
+  }
+  print(`\nThe crew is set up. Commit ${CREW_DIR}/ and .gitignore to share it.`)
+  print('Next: `agentcrew doctor` checks this machine, and `agentcrew launch` starts the crew.')
+}

@@ -1,0 +1,35 @@
+import { loadSetup } from '../../config/load.ts'
+import { rolePromptFile } from '../../config/paths.ts'
+import type { Role } from '../../engine/setup.ts'
+import { requireCheckout } from '../../git/root.ts'
+import { show, table } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+export async function run({ cwd, flags }: Invocation<{ json?: boolean }>): Promise<void> {
+  const setup = loadSetup(requireCheckout(cwd))
+  const flowsOf = (role: string): string[] =>
+    Object.values(setup.flows).flatMap(({ name, steps }) => (steps.some((step) => step.role === role) ? name : []))
+  const roles = Object.values(setup.roles).map((role) => ({
+    name: role.name,
+    description: role.description,
+    enabled: role.enabled,
+    starts: startOf(role),
+    runner: role.runner,
+    model: role.model,
+    writes: role.writes,
+    flows: flowsOf(role.name),
+    prompt: rolePromptFile(role.name),
+  }))
+  show(flags, roles, () =>
+    table([
+      ['ROLE', 'STARTS', 'FLOWS', 'DESCRIPTION'],
+      ...roles.map(({ name, starts, flows, description }) => [name, starts, flows.join(', ') || '-', description]),
+    ]),
+  )
+}
+
+function startOf({ enabled, runner, alwaysOn }: Role): string {
+  if (!enabled) return 'disabled'
+  if (runner === 'manual') return 'manual'
+  return alwaysOn ? 'at launch' : 'on demand'
+}

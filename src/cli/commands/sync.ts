@@ -1,0 +1,54 @@
+import { requireConfig } from '../../config/load.ts'
+import { CONFIG_FILE } from '../../config/paths.ts'
+import { missingPrograms } from '../../doctor/machine.ts'
+import { BadInput, UserError } from '../../errors.ts'
+import { requireCheckout } from '../../git/root.ts'
+import { applyChanges } from '../../scaffold/apply.ts'
+import { describePlan, summarizePlan } from '../../scaffold/describe-plan.ts'
+import { planSync } from '../../scaffold/sync.ts'
+import { show, warn } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+interface Flags {
+  check?: boolean
+  watch?: boolean
+  force?: boolean
+  json?: boolean
+}
+
+export async function run({ cwd, flags }: Invocation<Flags>): Promise<number> {
+  const root = requireCheckout(cwd)
+  return flags.watch ? follow(root, flags) : syncOnce(root, flags)
+}
+
+async function syncOnce(root: string, flags: Flags): Promise<number> {
+  const plan = planSync(root, flags)
+  const stale = plan.changes.length > 0
+  if (!flags.check) applyChanges(root, plan.changes)
+  for (const remark of [...plan.remarks, ...missingPrograms()]) warn(remark)
+  const outcome = flags.check ? 'The rendered files are stale. Run `agentcrew sync`.' : 'Synced.'
+  const lines = [describePlan(plan), stale ? outcome : 'Everything is up to date.']
+  show(flags, summarizePlan(plan), () => lines.filter(Boolean).join('\n'))
+  return flags.check && stale ? 1 : 0
+}
+
+async function follow(root: string, flags: Flags): Promise<number> {
+  // With --force, every save of a flow would be undone.
+  if (flags.check || flags.force) {
+    throw new BadInput('--watch cannot be combined with --check or --force.', 'Run `agentcrew sync --watch`.')
+  }
+  requireConfig(root)
+  const { watchConfig } = await import('../../scaffold/watch.ts')
+  const stop = new AbortController()
+  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort())
+  console.error(`Watching ${CONFIG_FILE} and the flows. Ctrl-C stops.`)
+  await watchConfig(root, stop.signal, async () => {
+    try {
+      await syncOnce(root, flags)
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error
+      console.error(`${error.message}\nNothing was changed. Waiting for the next save.`)
+    }
+  })
+  return 0
+}

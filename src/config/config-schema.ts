@@ -1,0 +1,165 @@
+// team.config.yaml. The validator, the JSON Schema for editors and docs/config-reference.md all come from here.
+import * as z from 'zod'
+import {
+  choice,
+  command,
+  dollars,
+  flag,
+  glob,
+  isBlank,
+  isRecord,
+  list,
+  mapOf,
+  matching,
+  name,
+  readSwitch,
+  section,
+  text,
+  UNSUPPORTED,
+  variableName,
+  wholeNumber,
+} from './fields.ts'
+
+export const PRESETS = ['crew'] as const
+export const DEFAULT_PRESET = 'crew'
+const DAY_SECONDS = 86_400
+
+const unsupported = (...words: string[]): Record<string, string> =>
+  Object.fromEntries(words.map((word) => [word, UNSUPPORTED]))
+
+export const presetName = choice(PRESETS, unsupported('three-agent', 'hub', 'spec', 'backlog', 'team'))
+export const port = wholeNumber(1, 65_535)
+
+const variableValue = z
+  .preprocess((value) => (typeof value === 'boolean' || value === null ? String(value ?? '') : value), text)
+  .meta({ shorthand: ['number', 'boolean'] })
+
+export const roleSchema = section(
+  {
+    enabled: flag
+      .optional()
+      .describe('Whether the role is in the crew. A role given as a map is, unless this is false.'),
+    description: text.optional().describe('What the role is for, in a line.'),
+    always_on: flag.optional().describe('Start it at launch. Otherwise it starts when a task first needs it.'),
+    agent: choice(['claude'], unsupported('codex')).optional().describe('The agent CLI that plays the role.'),
+    runner: choice(['tmux', 'manual'], unsupported('headless'))
+      .optional()
+      .describe('With `manual` no process starts, and a person answers with `agentcrew report`.'),
+    context: choice(['persistent'], unsupported('fresh'))
+      .optional()
+      .describe('The role keeps its conversation from one run to the next.'),
+    model: matching(/^[^\s-]\S*$/, 'the name of a model, such as sonnet')
+      .optional()
+      .describe("The agent's `--model`. Without it, your own default applies."),
+    effort: choice(['low', 'medium', 'high', 'xhigh', 'max']).optional().describe("The agent's `--effort`."),
+    writes: list(glob)
+      .optional()
+      .describe("Globs of the files it may change, from the repository's root. A leading `!` takes paths away again."),
+    permission_mode: choice(['default', 'acceptEdits', 'auto', 'dontAsk'], {
+      bypassPermissions: 'a crew never runs in. Add rules to "allow" instead.',
+    })
+      .optional()
+      .describe("The agent's `--permission-mode`."),
+    allow: list(text).optional().describe('Further Claude Code permission rules, such as `Bash(docker ps *)`.'),
+    env: mapOf(variableName, variableValue)
+      .optional()
+      .describe('Environment variables for the role. The config is committed, so keep secrets out of it.'),
+  },
+  {
+    unsupported: ['requires'],
+    what: 'true, false or a map of settings',
+    expand: (value) => {
+      if (isBlank(value)) return {}
+      if (isRecord(value)) return { ...value, enabled: value.enabled ?? true }
+      return typeof readSwitch(value) === 'boolean' ? { enabled: value } : value
+    },
+  },
+).meta({ shorthand: 'boolean' })
+
+const limit = section({
+  usd: dollars.optional().describe('In US dollars.'),
+  tokens: wholeNumber(1, 1_000_000_000_000).optional().describe('In tokens.'),
+})
+
+const source = section(
+  {
+    path: text.describe('A file or a glob.'),
+    what: text.default('').describe('What it holds.'),
+    how: text.default('').describe('How to read it, such as "search by topic".'),
+  },
+  { expand: (value) => (typeof value === 'string' ? { path: value } : value) },
+).meta({ shorthand: 'string' })
+
+const healthUrl = matching(/^(https?:\/\/|\/)\S*$/i, 'a URL such as http://localhost:3000/health, or a path').refine(
+  (url) => URL.canParse(url, 'http://localhost'),
+  'is not a valid URL.',
+)
+
+export const configSchema = section(
+  {
+    version: z
+      .preprocess(Number, z.literal(1, `${UNSUPPORTED} It reads version 1.`))
+      .default(1)
+      .describe('The version of this format.'),
+    preset: presetName.default(DEFAULT_PRESET).describe('The set of roles and flows to start from.'),
+    project: section({
+      name: text.describe("The project's name. The tmux sessions are named after it."),
+      language: text
+        .default('en')
+        .describe('The language in which roles speak to you: a code such as `uk`, or a name.'),
+      facts: list(text).default([]).describe('Short lines that every role reads, such as the stack and the layout.'),
+      root: text.optional().describe('Ignored: the root is the checkout that holds the config.'),
+    }),
+    runtime: section({
+      package_manager: text.optional().describe('The package manager that roles use and `doctor` looks for.'),
+      exec_prefix: text.optional().describe("What roles put before the project's tools, such as `uv run`."),
+    }).prefault({}),
+    commands: section({
+      setup: command.optional().describe('Installs the dependencies.'),
+      dev: command.optional().describe('Starts the dev server, for a step with `serve`.'),
+      build: command.optional().describe('Builds the project. A `check` runs it.'),
+      lint: command.optional().describe('Lints the project. A `check` runs it.'),
+      test: command.optional().describe('Runs the tests and ends by itself. Without it a `check` is unverified.'),
+      e2e: command.optional().describe('Runs the end-to-end tests, for QA.'),
+    }).prefault({}),
+    qa_command: command
+      .optional()
+      .describe('What QA starts from: a shell command, or a Claude Code skill if it begins with `/`.'),
+    devserver: section({
+      port: port.optional().describe('The port that `commands.dev` listens on. Without it, that of `health_url`.'),
+      health_url: healthUrl
+        .optional()
+        .describe('A URL or path that answers once the server is ready. Without it, `http://localhost:<port>`.'),
+      timeout_seconds: wholeNumber(1, DAY_SECONDS).default(60).describe('How long the server may take to answer.'),
+    }).prefault({}),
+    checks: section({
+      timeout_seconds: wholeNumber(1, DAY_SECONDS).default(1200).describe('How long a `check` may take.'),
+      allow_unverified: flag.default(false).describe('With no test command, land without asking you.'),
+    }).prefault({}),
+    budget: section({
+      task: limit.prefault({}).describe('What one task may spend.'),
+      day: limit.prefault({}).describe('What the crew may spend in a day.'),
+    }).prefault({}),
+    notify: command
+      .optional()
+      .describe(
+        'A shell command that runs for each new ask, with `AGENTCREW_ASK_ID`, `AGENTCREW_ASK_KIND` and `AGENTCREW_ASK_TEXT` set.',
+      ),
+    required_env: list(variableName).default([]).describe('Environment variables that `doctor` requires.'),
+    roles: mapOf(name, roleSchema)
+      .default({})
+      .describe("Each role is `true`, `false` or a map of settings, which override the preset's one by one."),
+    sources_of_truth: list(source).default([]).describe('The documents that roles trust over their own guesses.'),
+    quality_standard: text
+      .optional()
+      .describe('The document that changes are held to. Without it, `.agent-crew/knowledge/principles.md`.'),
+    gotchas: list(text).default([]).describe('Traps that every role should know, one to an item.'),
+    memory: section({
+      path: text.optional().describe('Ignored: the crew keeps its memory in `.agent-crew/knowledge/`.'),
+    }).prefault({}),
+  },
+  { unsupported: ['delivery'] },
+)
+
+export type Config = z.output<typeof configSchema>
+export type RoleSettings = z.output<typeof roleSchema>

@@ -1,0 +1,89 @@
+// What must hold between the steps of a flow, and between a flow and the roles.
+import { type Flow, HUMAN, type Step } from '../engine/flow.ts'
+import type { Role } from '../engine/setup.ts'
+import type { StepSettings } from './flow-schema.ts'
+import type { KeyPath } from './problems.ts'
+import { suggest } from './suggest.ts'
+
+/** An entry under `steps`, and the steps that it stands for. */
+export interface Stage {
+  settings: StepSettings
+  steps: Step[]
+}
+
+export interface Surroundings {
+  workspace: Flow['workspace'] | undefined
+  roles: Record<string, Role>
+  earlier: Stage[]
+  /** The names of all entries, also of those that have mistakes of their own. */
+  names: string[]
+  index: number
+  /** Whether every earlier entry could be read. If not, what seems to be missing may be in one of them. */
+  complete: boolean
+}
+
+type Rule = (stage: Stage, around: Surroundings) => Iterable<[KeyPath, string]>
+
+const ROLE_KEYS = ['judge', 'prompt', 'output', 'writes', 'serve'] as const
+
+const hasOneDoer: Rule = function* ({ settings, steps }) {
+  if (settings.role && settings.action) yield [[], 'has both a role and an action. Make it two steps.']
+  else if (!settings.action && !steps[0]?.role) yield [[], 'needs a role or an action.']
+  else if (settings.action) {
+    for (const key of ROLE_KEYS) if (settings[key]) yield [[key], 'is for a step with a role, not an action.']
+  }
+}
+
+const rolesExist: Rule = function* ({ steps }, { roles }) {
+  const known = [...Object.keys(roles), HUMAN]
+  for (const { role } of steps) {
+    if (role && !known.includes(role)) yield [['role'], `names the unknown role "${role}". ${suggest(role, known)}`]
+  }
+}
+
+const namesAreUnique: Rule = function* ({ settings, steps }, { earlier }) {
+  const seen = earlier.flatMap((stage) => stage.steps)
+  for (const step of steps) {
+    const twin = seen.find((other) => [other.name, other.stage].some((name) => [step.name, step.stage].includes(name)))
+    const sharer = seen.find((other) => other.artifact === step.artifact)
+    if (seen.some((other) => steps.includes(other) && other.role === step.role)) {
+      yield [['role'], `lists "${step.role}" twice.`]
+    } else if (twin && !steps.includes(twin)) {
+      yield [['name'], `repeats "${twin.name === step.name ? step.name : settings.name}". Give each step its own name.`]
+    } else if (sharer) {
+      yield [['artifact'], `is "${step.artifact}", as in the step "${sharer.name}". Give each step its own.`]
+    }
+    seen.push(step)
+  }
+}
+
+const loopsGoBack: Rule = function* ({ settings }, { names, index }) {
+  const target = settings.on_fail?.goto
+  const behind = names.slice(0, index + 1).filter(Boolean)
+  if (!target || behind.includes(target)) return
+  const reason = names.includes(target)
+    ? `names the later step "${target}". It can only go back.`
+    : `names the unknown step "${target}". ${suggest(target, behind)}`
+  yield [['on_fail', 'goto'], reason]
+}
+
+const oneWriterAtOnce: Rule = function* ({ settings, steps }, { roles }) {
+  const writers = steps.filter(({ role = '', judge, writes }) => {
+    const mayWrite = role === HUMAN || (roles[role]?.writes?.length ?? 0) > 0
+    return mayWrite && (writes ? writes.length > 0 : !judge)
+  })
+  if (writers.length > 1) {
+    const names = writers.map(({ role }) => role).join(' and ')
+    yield [['role'], `lets ${names} write at once. Add "writes: []" or "judge: true", or make it two steps.`]
+  }
+  if (steps.length > 1 && settings.output) yield [['output'], 'would be written by several roles. Make it two steps.']
+}
+
+const landingIsChecked: Rule = function* ({ settings: { action } }, { workspace, earlier, complete }) {
+  if (action && workspace === 'none') yield [['action'], `is "${action}", which needs "workspace: in-place".`]
+  if (action === 'land' && complete && !earlier.some(({ settings }) => settings.action === 'check')) {
+    yield [['action'], 'is "land", which needs a step with "action: check" before it.']
+  }
+}
+
+export const FLOW_RULES = [hasOneDoer, rolesExist, namesAreUnique, loopsGoBack, oneWriterAtOnce, landingIsChecked]

@@ -1,0 +1,105 @@
+// A file in flows/. The validator, the JSON Schema for editors and docs/config-reference.md all come from here.
+import { posix } from 'node:path'
+import * as z from 'zod'
+import { ACTIONS } from '../engine/flow.ts'
+import {
+  choice,
+  flag,
+  glob,
+  isRecord,
+  list,
+  matching,
+  name,
+  section,
+  text,
+  UNSUPPORTED,
+  wholeNumber,
+} from './fields.ts'
+import { INBOX_DIR } from './paths.ts'
+
+const condition = z.preprocess(
+  (value) => (typeof value === 'string' ? value.trim().replace(/^(not\s+|!\s*)/, '!') : value),
+  matching(/^(!|not )?[^\s!,]+$/, 'a tag, or "not" and a tag').refine(
+    (tag) => !/^!?(supervised|autonomous)$/.test(tag),
+    `names a mode, which ${UNSUPPORTED}`,
+  ),
+)
+
+function isOpenToOutput(path: string): boolean {
+  // Case is ignored, as it is by the file systems of macOS.
+  const parts = path.toLowerCase().split('/')
+  if (['', '.', '..', '~'].includes(parts[0] ?? '') || path.endsWith('/') || path.includes('\\')) return false
+  return !parts.includes('.git') && !`${parts.join('/')}/`.startsWith(`${INBOX_DIR}/`)
+}
+
+const output = z.preprocess(
+  (value) => (typeof value === 'string' ? posix.normalize(value.trim()) : value),
+  text.refine(isOpenToOutput, `must be a file in the repository, outside .git and ${INBOX_DIR}.`),
+)
+
+const taskRole = section({
+  from: choice(['task']).describe("Use the task's own `role`."),
+  default: name.describe('The role for a task that names none.'),
+})
+const roleList = list(name)
+
+/** A union that picks its branch by shape, because zod's own would report the mistakes of every branch. */
+const role = z
+  .unknown()
+  .transform((value, context): unknown => {
+    const result = isRecord(value) ? taskRole.safeParse(value) : roleList.safeParse(value)
+    for (const { path, message } of result.error?.issues ?? []) {
+      context.addIssue({ code: 'custom', message, path: typeof value === 'string' ? [] : path })
+    }
+    return result.data
+  })
+  .pipe(z.union([roleList, taskRole]))
+
+export const stepSchema = section(
+  {
+    name: name.describe("The step's name, which is part of each run's id."),
+    role: role
+      .optional()
+      .describe(
+        'Who does it: a role, `human`, a list of roles that work at once and must all pass, or `{ from: task, default: ROLE }`.',
+      ),
+    action: choice(ACTIONS, { wait: UNSUPPORTED })
+      .optional()
+      .describe('In place of a role: `check` runs lint, build and test, and `land` makes the commit.'),
+    when: list(condition)
+      .default([])
+      .describe('Tags that the task must all have. `not TAG` or `"!TAG"` is one that it must lack.'),
+    judge: flag.default(false).describe('The next `land` needs its pass.'),
+    on_fail: section({
+      goto: name.describe('The step to go back to: this one or an earlier one.'),
+      max: wholeNumber(0, 100).describe('How often. After that the task waits for you.'),
+    })
+      .optional()
+      .describe('What follows a `fail`. Without it the task waits for you.'),
+    prompt: text.optional().describe('Instructions for this step, added to its assignment.'),
+    artifact: name.optional().describe("The stem of its artifact, as in `result-v1.md`. Without it, the step's name."),
+    output: output
+      .optional()
+      .describe("A file in the repository that also gets the artifact. `{task}` is the task's id."),
+    writes: list(glob).optional().describe("Narrows the role's `writes`. A judge writes nothing unless this is set."),
+    serve: flag.default(false).describe('Run the dev server during this step.'),
+    phase: text.optional().describe("Its name in `status.md`. Without it, the step's name."),
+  },
+  { unsupported: ['spawns'] },
+)
+
+export const workspace = choice(['in-place', 'none'], { worktree: UNSUPPORTED }).default('in-place')
+
+export const flowSchema = section(
+  {
+    workspace: workspace.describe('`in-place` holds your checkout for one task at a time. `none` lands nothing.'),
+    exclusive: flag.default(false).describe('No other task starts while a task of this flow is open.'),
+    steps: z
+      .array(stepSchema, 'must be a list of steps.')
+      .min(1, 'must hold at least one step.')
+      .describe('The steps, in order.'),
+  },
+  { unsupported: ['trigger'] },
+)
+
+export type StepSettings = z.output<typeof stepSchema>

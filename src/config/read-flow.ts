@@ -1,0 +1,58 @@
+import type { Flow, Step } from '../engine/flow.ts'
+import type { Role } from '../engine/setup.ts'
+import { isRecord, NAME_PATTERN, NAME_RULE } from './fields.ts'
+import { FLOW_RULES, type Stage } from './flow-rules.ts'
+import { flowSchema, type StepSettings, stepSchema, workspace } from './flow-schema.ts'
+import type { YamlFile } from './yaml-file.ts'
+
+/** Reads the flow in `file`, which is told of every mistake. */
+export function readFlow(name: string, file: YamlFile, roles: Record<string, Role>): Flow | undefined {
+  if (!NAME_PATTERN.test(name)) file.report([], `needs a name of ${NAME_RULE}.`)
+  const settings = file.check(flowSchema)
+  const stages = checkStages(file, roles)
+  if (!settings) return undefined
+  const steps = stages.flatMap((stage) => stage.steps)
+  return { name, workspace: settings.workspace, exclusive: settings.exclusive, steps }
+}
+
+/** Holds each readable step to the rules, so that a slip in one step does not hide the mistakes of another. */
+function checkStages(file: YamlFile, roles: Record<string, Role>): Stage[] {
+  const data = isRecord(file.data) ? file.data : {}
+  const entries: unknown[] = Array.isArray(data.steps) ? data.steps : []
+  const names = entries.map((entry) => (isRecord(entry) && typeof entry.name === 'string' ? entry.name.trim() : ''))
+  const flow = { workspace: workspace.safeParse(data.workspace).data, roles, names }
+  const stages: Stage[] = []
+  for (const [index, entry] of entries.entries()) {
+    const settings = stepSchema.safeParse(entry).data
+    if (!settings) continue
+    const stage = { settings, steps: expand(settings) }
+    const around = { ...flow, earlier: stages, index, complete: stages.length === index }
+    for (const [path, message] of FLOW_RULES.flatMap((rule) => [...rule(stage, around)])) {
+      file.report(['steps', index, ...path], message)
+    }
+    stages.push(stage)
+  }
+  return stages
+}
+
+function expand(settings: StepSettings): Step[] {
+  const { name, role = [], action, when, judge, on_fail: onFail, prompt, output, writes, serve } = settings
+  const roles = Array.isArray(role) ? role : [role.default]
+  const step = (suffix: string, doer: string | undefined): Step => ({
+    name: name + suffix,
+    stage: name,
+    role: doer,
+    action,
+    roleFromTask: !Array.isArray(role),
+    when,
+    judge,
+    onFail,
+    artifact: (settings.artifact ?? name) + suffix,
+    phase: settings.phase ?? name,
+    prompt,
+    output,
+    writes,
+    serve,
+  })
+  return roles.length > 1 ? roles.map((doer) => step(`-${doer}`, doer)) : [step('', roles[0])]
+}

@@ -1,0 +1,61 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { HUMAN } from '../engine/flow.ts'
+import type { Role } from '../engine/setup.ts'
+import { type RoleSettings, roleSchema } from './config-schema.ts'
+import { isRecord, NAME_PATTERN } from './fields.ts'
+import { rolePromptFile } from './paths.ts'
+import type { Preset } from './preset.ts'
+import { nearest } from './suggest.ts'
+import type { YamlFile } from './yaml-file.ts'
+
+const RESERVED = [HUMAN, 'user', 'crew', 'constructor']
+
+/** The preset's roles and the config's. It works on a config with mistakes too, so that flows can be checked. */
+export function readRoles(root: string, config: YamlFile, preset: Preset): Record<string, Role> {
+  const written = isRecord(config.data) && isRecord(config.data.roles) ? config.data.roles : {}
+  const roles: Record<string, Role> = {}
+  for (const name of new Set([...Object.keys(preset.roles), ...Object.keys(written)])) {
+    if (!NAME_PATTERN.test(name)) continue
+    const settings = roleSchema.safeParse(written[name]).data
+    const role = toRole(name, { ...preset.roles[name], ...settings })
+    const mistake =
+      name === preset.lead ? leadMistake(role) : ownRoleMistake(root, role, preset, isRecord(written[name]))
+    if (mistake && settings) config.report(['roles', name], mistake)
+    roles[name] = role
+  }
+  return roles
+}
+
+function toRole(name: string, settings: RoleSettings): Role {
+  return {
+    name,
+    description: settings.description ?? '',
+    enabled: settings.enabled ?? settings.always_on ?? false,
+    alwaysOn: settings.always_on ?? false,
+    agent: settings.agent ?? 'claude',
+    runner: settings.runner ?? 'tmux',
+    model: settings.model ?? null,
+    effort: settings.effort ?? null,
+    writes: settings.writes ?? [],
+    permissionMode: settings.permission_mode ?? null,
+    allow: settings.allow ?? [],
+    env: settings.env ?? {},
+  }
+}
+
+function leadMistake(lead: Role): string | undefined {
+  if (lead.enabled && lead.alwaysOn && lead.runner === 'tmux') return undefined
+  return 'is the role that you talk to, so it must be enabled, always on and run in tmux.'
+}
+
+/** A name that the preset lacks is a role of the user's own if anything shows that it is meant as one. */
+function ownRoleMistake(root: string, role: Role, preset: Preset, hasSettings: boolean): string | undefined {
+  if (RESERVED.includes(role.name)) return 'is a reserved name. Choose another.'
+  if (role.name in preset.roles || role.description || existsSync(join(root, rolePromptFile(role.name))))
+    return undefined
+  const guess = nearest(role.name, Object.keys(preset.roles))
+  if (hasSettings && !guess) return undefined
+  const advice = `For a role of your own, give it a description or write ${rolePromptFile(role.name)}.`
+  return `is an unknown role. ${guess ? `Did you mean "${guess}"? ` : ''}${advice}`
+}

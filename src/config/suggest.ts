@@ -1,0 +1,19 @@
+import { distance } from 'fastest-levenshtein'
+
+/** The one of `known` that `typed` is most likely a slip for. */
+export function nearest(typed: string, known: readonly string[]): string | undefined {
+  const plain = (word: string): string => word.toLowerCase().replace(/[-_ ]/g, '')
+  const word = plain(typed)
+  const isSlip = (other: string): boolean =>
+    distance(word, other) <= Math.max(1, Math.floor(other.length / 3)) ||
+    [...word].sort().join() === [...other].sort().join()
+  return known
+    .filter((candidate) => isSlip(plain(candidate)))
+    .sort((a, b) => distance(word, plain(a)) - distance(word, plain(b)))[0]
+}
+
+/** A sentence that leads from `typed` to a right word. */
+export function suggest(typed: string, known: readonly string[]): string {
+  const guess = nearest(typed, known)
+  return guess ? `Did you mean "${guess}"?` : `Use one of: ${known.join(', ')}.`
+}

@@ -1,0 +1,59 @@
+import type { Limit, Setup } from '../engine/setup.ts'
+import type { Config } from './config-schema.ts'
+import { KNOWLEDGE_DIR } from './paths.ts'
+import type { Preset } from './preset.ts'
+import type { KeyPath } from './problems.ts'
+
+export function toSetup(config: Config, preset: Preset, roles: Setup['roles'], flows: Setup['flows']): Setup {
+  const { project, runtime, commands, checks, budget } = config
+  return {
+    preset: preset.name,
+    project: { name: project.name, language: project.language },
+    runtime: { packageManager: runtime.package_manager ?? null, execPrefix: runtime.exec_prefix ?? null },
+    commands: { setup: null, dev: null, build: null, lint: null, test: null, e2e: null, ...commands },
+    qaCommand: config.qa_command ?? null,
+    devserver: toDevserver(config.devserver),
+    checks: { timeoutSeconds: checks.timeout_seconds, allowUnverified: checks.allow_unverified },
+    budget: { task: toLimit(budget.task), day: toLimit(budget.day) },
+    notify: config.notify ?? null,
+    requiredEnv: config.required_env,
+    sourcesOfTruth: config.sources_of_truth,
+    qualityStandard: config.quality_standard ?? null,
+    gotchas: config.gotchas,
+    roles,
+    lead: preset.lead,
+    flows,
+    defaultFlow: preset.default_flow,
+    onboardingFlow: preset.onboarding_flow ?? null,
+  }
+}
+
+/** The keys that are valid, and do nothing or work against each other. */
+export function* remarksOn({ project, memory, devserver }: Config): Iterable<[KeyPath, string]> {
+  if (project.root) yield [['project', 'root'], 'is ignored: the root is the checkout that holds this file.']
+  if (memory.path) yield [['memory', 'path'], `is ignored: the crew keeps its memory in ${KNOWLEDGE_DIR}/.`]
+  const asked = portOf(devserver.health_url)
+  if (devserver.port && asked && asked !== devserver.port) {
+    yield [['devserver', 'health_url'], `asks port ${asked}, but devserver.port is ${devserver.port}.`]
+  }
+  if (devserver.health_url && !toDevserver(devserver)) {
+    yield [['devserver', 'health_url'], 'is ignored until devserver.port is set.']
+  }
+}
+
+function toLimit({ usd, tokens }: Config['budget']['task']): Limit {
+  return { usd: usd ?? null, tokens: tokens ?? null }
+}
+
+function toDevserver({ port, health_url: url = '', timeout_seconds }: Config['devserver']): Setup['devserver'] {
+  const listening = port ?? portOf(url)
+  if (!listening) return null
+  const healthUrl = URL.canParse(url) ? url : `http://localhost:${listening}${url}`
+  return { port: listening, healthUrl, timeoutSeconds: timeout_seconds }
+}
+
+function portOf(url = ''): number | undefined {
+  if (!URL.canParse(url)) return undefined
+  const { port, protocol } = new URL(url)
+  return Number(port || (protocol === 'https:' ? 443 : 80))
+}

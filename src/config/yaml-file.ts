@@ -1,0 +1,129 @@
+import { readFileSync, statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml'
+import type * as z from 'zod'
+import { describePath, type KeyPath, type Problem } from './problems.ts'
+
+export const MAX_FILE_KB = 128
+export const MAX_ALIASES = 100
+
+const QUOTE_IT = 'If this is text, put it in quotes.'
+const SYNTAX_ADVICE: Record<string, string> = {
+  BAD_SCALAR_START: QUOTE_IT,
+  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put text that holds ": " in quotes.',
+  TAG_RESOLVE_FAILED: QUOTE_IT,
+  TAB_AS_INDENT: 'Indent with spaces.',
+  DUPLICATE_KEY: 'This key is already set above.',
+}
+
+/** A user's YAML file, which collects what is wrong with it line by line. */
+export class YamlFile {
+  readonly problems: Problem[] = []
+  /** Undefined if the file could not be parsed. Numbers are still text, so that `007` or `1.10` can be a name. */
+  data: unknown
+  private readonly lines = new LineCounter()
+  private document: Document | undefined
+
+  private constructor(readonly name: string) {}
+
+  static fromText(name: string, text: string): YamlFile {
+    const file = new YamlFile(name)
+    file.parse(text)
+    return file
+  }
+
+  static read(folder: string, name: string): YamlFile {
+    const file = new YamlFile(name)
+    const path = resolve(folder, name)
+    const stats = statSync(path, { throwIfNoEntry: false })
+    if (!stats?.isFile()) return file.reportAt(0, 'This is not a file.')
+    if (stats.size > MAX_FILE_KB * 1024) return file.reportAt(0, `The file is over the limit of ${MAX_FILE_KB} KB.`)
+    return YamlFile.fromText(name, legacyHookDecode(readFileSync(path)).replace(/\r\n?/g, '\n'))
+  }
+
+  /** Gives the data as `schema` reads it, or reports why it cannot. */
+  check<T>(schema: z.ZodType<T>): T | undefined {
+    if (this.data === undefined) return undefined
+    const result = schema.safeParse(this.data)
+    for (const issue of result.error?.issues ?? []) this.report(issue.path, issue.message)
+    return result.data
+  }
+
+  report(path: KeyPath, message: string): void {
+    this.problems.push(this.remark(path, message))
+  }
+
+  remark(path: KeyPath, message: string): Problem {
+    const subject = path.length > 0 ? describePath(path) : 'The file'
+    return { file: this.name, line: this.lineAt(this.offsetOf(path)), message: `${subject} ${message}` }
+  }
+
+  private parse(text: string): void {
+    const options = { lineCounter: this.lines, prettyErrors: false, schema: 'core', merge: true }
+    const documents = parseAllDocuments(text, options)
+    for (const { code, message, pos } of documents.flatMap(({ errors, warnings }) => [...errors, ...warnings])) {
+      this.reportAt(pos[0], `${message}. ${SYNTAX_ADVICE[code] ?? ''}`.trim())
+    }
+    const garbled = text.indexOf('\uFFFD')
+    if (garbled >= 0) this.reportAt(garbled, 'This line is not in UTF-8. Save the file with that encoding.')
+    // A closing `---` opens an empty document.
+    const [document, second] = documents.filter(({ contents }) => !isScalar(contents) || contents.value !== null)
+    if (second) this.reportAt(second.range[0], 'A second YAML document starts here. Remove the "---".')
+    this.document = document
+    if (this.problems.length === 0) this.data = document ? this.toData(document) : {}
+  }
+
+  private toData(document: Document): unknown {
+    const anchors = new Set<string | undefined>()
+    let aliases = 0
+    visit(document, {
+      Value: (_, node) => {
+        anchors.add(node.anchor)
+        if (isScalar(node) && typeof node.value === 'number') node.value = node.source
+      },
+      Alias: (_, { source, range }) => {
+        const offset = range?.[0] ?? 0
+        if (!anchors.has(source)) this.reportAt(offset, `*${source} names no anchor. ${QUOTE_IT}`)
+        if (++aliases === MAX_ALIASES + 1)
+          this.reportAt(offset, `The file is over the limit of ${MAX_ALIASES} aliases.`)
+      },
+      Pair: (_, { key }) => {
+        if (isNode(key) && !isScalar(key)) this.reportAt(key.range?.[0] ?? 0, `A key must be a word. ${QUOTE_IT}`)
+      },
+    })
+    if (this.problems.length > 0) return undefined
+    try {
+      return document.toJS({ maxAliasCount: MAX_ALIASES + 1 }) ?? {}
+    } catch (error) {
+      this.reportAt(
+        0,
+        `The aliases cannot be expanded within the limit of ${MAX_ALIASES}: ${(error as Error).message}.`,
+      )
+      return undefined
+    }
+  }
+
+  /** Where the key at `path` stands or, if it is absent, the nearest one above it. */
+  private offsetOf(path: KeyPath): number {
+    let node: unknown = this.document?.contents
+    let offset = 0
+    for (const key of path) {
+      const pair = isMap(node) ? node.items.find((item) => String(item.key) === key) : undefined
+      node = isSeq(node) ? node.items[Number(key)] : pair?.value
+      const marker = pair?.key ?? node
+      if (!isNode(marker)) break
+      offset = marker.range?.[0] ?? offset
+    }
+    return offset
+  }
+
+  private lineAt(offset: number): number {
+    return Math.max(1, this.lines.linePos(offset).line)
+  }
+
+  private reportAt(offset: number, message: string): this {
+    this.problems.push({ file: this.name, line: this.lineAt(offset), message })
+    return this
+  }
+}

@@ -1,0 +1,43 @@
+import { CONFIG_FILE } from '../config/paths.ts'
+import { BadInput } from '../errors.ts'
+import { planSync, type SyncPlan } from '../scaffold/sync.ts'
+import { checkHardLinks, checkIdentity, checkRendered } from './checkout.ts'
+import { checkHooks, checkLogin, checkTrust } from './claude.ts'
+import { type Finding, failure, ok, warning } from './finding.ts'
+import { checkMachine, isInstalled } from './machine.ts'
+import { checkCommands, checkEnvironment, checkPackageManager, checkPort } from './project.ts'
+
+export const CONFIG_CHECK = 'config'
+
+/** Checks every precondition of a crew in the checkout at `root`. One that fails does not hide the others. */
+export async function examine(root: string): Promise<Finding[]> {
+  const groups = await Promise.all([
+    checkMachine(),
+    isInstalled('claude') ? Promise.all([checkLogin(root), checkTrust(root), checkHooks(root)]) : [],
+    isInstalled('git') ? checkIdentity(root) : [],
+    checkHardLinks(root),
+    examineProject(root),
+  ])
+  return groups.flat()
+}
+
+async function examineProject(root: string): Promise<Finding[]> {
+  let plan: SyncPlan
+  try {
+    plan = planSync(root)
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error
+    return [failure(CONFIG_CHECK, error.message, error.next ?? 'Correct it.')]
+  }
+  const { setup, remarks } = plan
+  return [
+    remarks.length > 0
+      ? warning(CONFIG_CHECK, remarks.join('\n'), 'Correct or remove what these lines name.')
+      : ok(CONFIG_CHECK, `${CONFIG_FILE} and the flows are valid`),
+    checkRendered(plan),
+    ...checkPackageManager(root, setup),
+    ...checkCommands(root, setup),
+    ...(await checkPort(root, setup)),
+    ...checkEnvironment(setup),
+  ]
+}

@@ -1,0 +1,70 @@
+// The programs that every crew needs, whatever the project.
+import { execFile } from 'node:child_process'
+import which from 'which'
+import { type Finding, failure, ok, warning } from './finding.ts'
+
+interface Requirement {
+  program: string
+  versionFlag: string
+  oldest: string
+  /** An older version than this is likely to work, and has not been tried. */
+  tried?: string
+  install: string
+}
+
+const PROBE_TIMEOUT_MS = 20_000
+const systemPackage = (name: string): string =>
+  process.platform === 'darwin'
+    ? `Run \`brew install ${name}\`.`
+    : `Run \`sudo apt install ${name}\`, or its like on your system.`
+
+const NODE = { program: 'node', versionFlag: '--version', oldest: '20', install: 'Install it from https://nodejs.org.' }
+const GIT = { program: 'git', versionFlag: '--version', oldest: '2.31', install: systemPackage('git') }
+const TMUX = { program: 'tmux', versionFlag: '-V', oldest: '3.2', install: systemPackage('tmux') }
+const CLAUDE = {
+  program: 'claude',
+  versionFlag: '--version',
+  oldest: '2.1',
+  tried: '2.1.358',
+  install: 'Run `npm install -g @anthropic-ai/claude-code@latest`.',
+}
+
+export function isInstalled(program: string): boolean {
+  return which.sync(program, { nothrow: true }) !== null
+}
+
+/** Warnings for commands that can do their own job without tmux or an agent. */
+export function missingPrograms(): string[] {
+  return [TMUX, CLAUDE]
+    .filter(({ program }) => !isInstalled(program))
+    .map(({ program, install }) => `${program} was not found, and \`agentcrew launch\` needs it. ${install}`)
+}
+
+/** What a program prints, whatever its exit code. A broken install must not hang the doctor. */
+export function probe(program: string, args: string[], cwd?: string): Promise<string> {
+  return new Promise((resolve) => {
+    const options = { cwd, timeout: PROBE_TIMEOUT_MS, killSignal: 'SIGKILL' } as const
+    execFile(program, args, options, (_error, stdout) => resolve(stdout)).stdin?.end()
+  })
+}
+
+export function checkMachine(): Promise<Finding[]> {
+  return Promise.all([judgeVersion(NODE, process.version), ...[GIT, TMUX, CLAUDE].map(checkProgram)])
+}
+
+async function checkProgram(requirement: Requirement): Promise<Finding> {
+  const { program, versionFlag, install } = requirement
+  if (!isInstalled(program)) return failure(program, 'not found on PATH', install)
+  return judgeVersion(requirement, await probe(program, [versionFlag]))
+}
+
+function judgeVersion({ program, versionFlag, oldest, tried, install }: Requirement, output: string): Finding {
+  const version = /\d+(\.\d+)+[a-z]?/.exec(output)?.[0]
+  if (!version) return failure(program, `\`${program} ${versionFlag}\` gave no version`, install)
+  const isBefore = (other: string): boolean => version.localeCompare(other, 'en', { numeric: true }) < 0
+  if (isBefore(oldest)) return failure(program, `${version} is too old; ${oldest} or later is needed`, install)
+  if (tried && isBefore(tried)) {
+    return warning(program, `${version} is older than ${tried}, which agentcrew is tested with`, install)
+  }
+  return ok(program, version)
+}

@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { CONFIG_FILE, INBOX_DIR } from '../config/paths.ts'
+import type { Preset } from '../config/preset.ts'
+import { suggest } from '../config/suggest.ts'
+import { renderTemplate } from '../config/template.ts'
+import type { Detection } from '../detect/detect.ts'
+import { seed } from '../detect/seed.ts'
+import type { Setup } from '../engine/setup.ts'
+import { BadInput } from '../errors.ts'
+import { GSTACK_QA, hasGstack } from './gstack.ts'
+import type { Change } from './plan.ts'
+import { planSync, type SyncPlan } from './sync.ts'
+
+/** The values that a new config is written from. */
+export interface Answers {
+  name: string
+  language: string
+  facts: string[]
+  packageManager: string | null
+  execPrefix: string | null
+  commands: Setup['commands']
+  qaCommand: string | null
+  port: number | null
+  /** The roles to enable besides those that are always on. */
+  roles: string[]
+  sourcesOfTruth: Setup['sourcesOfTruth']
+}
+
+/** The names in the value of `--roles`. */
+export function parseRoles(list: string, known: string[]): string[] {
+  const names = list.split(/[\s,]+/).filter(Boolean)
+  const unknown = names.find((name) => !known.includes(name))
+  if (unknown) throw new BadInput(`There is no role "${unknown}".`, suggest(unknown, known))
+  return names
+}
+
+export async function defaultAnswers(root: string, detection: Detection, roles: string[]): Promise<Answers> {
+  const { name, facts, sourcesOfTruth } = await seed(root)
+  const { languages, runtime, commands, devserver } = detection
+  return {
+    name,
+    language: 'en',
+    facts: languages.length > 0 ? [`Written in ${languages.join(', ')}`, ...facts] : facts,
+    packageManager: runtime.package_manager,
+    execPrefix: runtime.exec_prefix,
+    commands,
+    qaCommand: hasGstack(root) ? GSTACK_QA : null,
+    port: devserver?.port ?? null,
+    roles,
+    sourcesOfTruth,
+  }
+}
+
+/** The plan for a repository that has no config yet. */
+export function planFirstInit(root: string, preset: Preset, answers: Answers): SyncPlan {
+  const roles = Object.entries(preset.roles).map(([name, { description, always_on }]) => ({
+    name,
+    description,
+    enabled: always_on || answers.roles.includes(name),
+  }))
+  const configText = renderTemplate('scaffold/team.config.yaml.hbs', { ...answers, preset: preset.name, roles })
+  const plan = planSync(root, { configText })
+  const config: Change = { kind: 'create', path: CONFIG_FILE, text: configText }
+  return { ...plan, changes: [config, ...plan.changes, ...firstStatus(root)] }
+}
+
+/** A config that exists is the user's. It stays as it is, and the rest is brought in line with it. */
+export function planLaterInit(root: string, roles: string): SyncPlan {
+  const plan = planSync(root)
+  const off = parseRoles(roles, Object.keys(plan.setup.roles)).find((name) => !plan.setup.roles[name]?.enabled)
+  if (off) {
+    throw new BadInput(
+      `${CONFIG_FILE} exists already, and init does not change it.`,
+      `Set "${off}: true" under roles there, then run \`agentcrew sync\`.`,
+    )
+  }
+  return plan
+}
+
+function firstStatus(root: string): Change[] {
+  const path = `${INBOX_DIR}/status.md`
+  if (existsSync(join(root, path))) return []
+  const status = { phase: 'idle', task: null, active_artifact: null, iteration: 0, timestamp: new Date().toISOString() }
+  return [{ kind: 'create', path, text: `${JSON.stringify(status)}\n` }]
+}

@@ -1,0 +1,56 @@
+// The questions of `init`. They only gather answers, so that leaving at any of them leaves nothing behind.
+import { checkbox, confirm, input } from '@inquirer/prompts'
+import { port as portSchema } from '../config/config-schema.ts'
+import { optionalRoles, type Preset } from '../config/preset.ts'
+import type { CommandName } from '../engine/setup.ts'
+import { GSTACK_INSTALL, GSTACK_QA } from './gstack.ts'
+import type { Answers } from './init.ts'
+
+export async function interview(defaults: Answers, preset: Preset): Promise<Answers> {
+  const accepted = await confirm({ message: 'Use these commands and this port?' })
+  const changed = accepted ? {} : await askCommands(defaults)
+  const roles = await checkbox({
+    message: 'Optional roles (each starts only when a task needs it)',
+    choices: optionalRoles(preset).map((name) => ({
+      value: name,
+      name: `${name}: ${preset.roles[name]?.description}`,
+      short: name,
+      checked: defaults.roles.includes(name),
+    })),
+  })
+  const language = await input({ message: 'Language in which the crew speaks to you', default: defaults.language })
+  return { ...defaults, ...changed, roles, language }
+}
+
+async function askCommands(defaults: Answers): Promise<Pick<Answers, 'commands' | 'port'>> {
+  const commands = { ...defaults.commands }
+  for (const name of Object.keys(commands) as CommandName[]) {
+    commands[name] = await edit(`${name} command`, commands[name])
+  }
+  const port = await edit('dev server port', defaults.port, (typed) => {
+    const issue = typed.trim() ? portSchema.safeParse(typed).error?.issues[0] : undefined
+    return issue ? `The port ${issue.message}` : true
+  })
+  return { commands, port: port ? portSchema.parse(port) : null }
+}
+
+/** The value is put into the line itself, because a mere default could not be cleared. */
+async function edit(
+  what: string,
+  value: string | number | null,
+  validate?: (typed: string) => string | true,
+): Promise<string | null> {
+  const message = `${what} (empty for none)`
+  return (await input({ message, default: String(value ?? ''), prefill: 'editable', validate })).trim() || null
+}
+
+export function offerGstack(): Promise<boolean> {
+  const message = `QA works on its own, and can also use ${GSTACK_QA} from gstack, a third-party pack of skills that needs Bun.
+  Its install command is: ${GSTACK_INSTALL}
+  Run it once you have confirmed the plan?`
+  return confirm({ message, default: false })
+}
+
+export function confirmPlan(): Promise<boolean> {
+  return confirm({ message: 'Write these files?' })
+}

@@ -1,0 +1,83 @@
+import { formatHashes, HASHES_FILE, type Hashes, hashOf } from './hashes.ts'
+import type { RenderedFile } from './render.ts'
+
+export type Change =
+  | { kind: 'create' | 'update'; path: string; text: string; executable?: boolean; backup?: string }
+  | { kind: 'append'; path: string; text: string }
+  | { kind: 'move'; path: string; to: string }
+  | { kind: 'remove'; path: string }
+
+/** A file that the user edited, and what has become of its template since. */
+export interface Kept {
+  path: string
+  template: 'same' | 'newer' | 'unused'
+}
+
+export interface Plan {
+  changes: Change[]
+  kept: Kept[]
+}
+
+export interface FileOnDisk {
+  text: string
+  executable: boolean
+}
+
+export interface PlanInput {
+  wanted: RenderedFile[]
+  recorded: Hashes
+  read: (path: string) => FileOnDisk | undefined
+  /** Whether to replace the file at `path` although it was edited. */
+  overrules: (path: string) => boolean
+}
+
+/** What it takes to get from the files on disk to the wanted ones without losing an edit. */
+export function planFiles({ wanted, recorded, read, overrules }: PlanInput): Plan {
+  const plan: Plan = { changes: [], kept: [] }
+  const hashes: Hashes = new Map()
+  for (const file of wanted) {
+    const { path, text, executable } = file
+    const found = read(path)
+    const base = recorded.get(path)
+    hashes.set(path, hashOf(text))
+    if (!found) {
+      plan.changes.push({ kind: 'create', path, text, executable })
+    } else if (hashOf(found.text) === hashOf(text) || hashOf(found.text) === base) {
+      if (!serves(found, file)) plan.changes.push({ kind: 'update', path, text, executable })
+    } else if (overrules(path) && !file.draft) {
+      plan.changes.push({ kind: 'update', path, text, executable, backup: freeBackupPath(path, read) })
+    } else {
+      // The edit stays on record as an edit of the version that it was made to.
+      if (base) hashes.set(path, base)
+      else hashes.delete(path)
+      if (!file.draft) plan.kept.push({ path, template: base === hashOf(text) ? 'same' : 'newer' })
+    }
+  }
+  for (const [path, base] of recorded) {
+    const found = wanted.some((file) => file.path === path) ? undefined : read(path)
+    if (!found) continue
+    if (hashOf(found.text) === base) {
+      plan.changes.push({ kind: 'remove', path })
+    } else {
+      hashes.set(path, base)
+      plan.kept.push({ path, template: 'unused' })
+    }
+  }
+  // Last, so that a sync that is cut short can be run again.
+  const record = { path: HASHES_FILE, text: formatHashes(hashes) }
+  const found = read(HASHES_FILE)
+  if (!found || !serves(found, record)) plan.changes.push({ kind: found ? 'update' : 'create', ...record })
+  return plan
+}
+
+/** Line ends and the file's mode matter only to a script. */
+function serves(found: FileOnDisk, file: RenderedFile): boolean {
+  return file.executable ? found.executable && found.text === file.text : hashOf(found.text) === hashOf(file.text)
+}
+
+function freeBackupPath(path: string, read: PlanInput['read']): string {
+  for (let number = 1; ; number++) {
+    const candidate = number === 1 ? `${path}.bak` : `${path}.${number}.bak`
+    if (!read(candidate)) return candidate
+  }
+}

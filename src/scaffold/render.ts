@@ -1,0 +1,73 @@
+import { configSchema } from '../config/config-schema.ts'
+import { flowSchema } from '../config/flow-schema.ts'
+import { editorSchema } from '../config/json-schema.ts'
+import type { Project } from '../config/load.ts'
+import { CREW_DIR, FLOWS_DIR, KNOWLEDGE_DIR, PROJECT_FILE, PROTOCOL_FILE, rolePromptFile } from '../config/paths.ts'
+import { renderTemplate } from '../config/template.ts'
+import { enabledRoles, type Role, type Setup } from '../engine/setup.ts'
+
+export interface RenderedFile {
+  path: string
+  text: string
+  executable?: boolean
+  /** Only a first draft of a file that is the user's to write, so an edit is no news and `--force` spares it. */
+  draft?: boolean
+}
+
+export const SCRIPTS = [
+  { name: 'launch.sh', command: 'launch', purpose: 'Starts the crew and attaches to its lead.' },
+  { name: 'doctor.sh', command: 'doctor', purpose: 'Checks that this machine can run the crew.' },
+  { name: 'ensure-role.sh', command: 'launch --detach', argument: 'ROLE', purpose: 'Starts a role unless it runs.' },
+]
+
+export function scriptFile(name: string): string {
+  return `${CREW_DIR}/_bin/${name}`
+}
+
+export function flowFile(name: string): string {
+  return `${FLOWS_DIR}/${name}.yaml`
+}
+
+/** Every file that this version renders for `project`. Nothing in them depends on the machine or the commit. */
+export function renderFiles({ setup, config, preset }: Project): RenderedFile[] {
+  const context = promptContext(setup)
+  const rolePrompt = (role: Role): RenderedFile => {
+    const draft = !(role.name in preset.roles)
+    const template = draft ? 'scaffold/own-role.md.hbs' : `presets/${preset.name}/roles/${role.name}.md.hbs`
+    return { path: rolePromptFile(role.name), text: renderTemplate(template, { ...context, role }), draft }
+  }
+  const principles = { path: `${KNOWLEDGE_DIR}/principles.md`, text: renderTemplate('scaffold/principles.md.hbs', {}) }
+  return [
+    { path: PROTOCOL_FILE, text: renderTemplate('shared/protocol.md.hbs', context) },
+    { path: PROJECT_FILE, text: renderTemplate('shared/project.md.hbs', { ...context, facts: config.project.facts }) },
+    ...enabledRoles(setup).map(rolePrompt),
+    ...Object.entries(preset.flows).map(([name, text]) => ({ path: flowFile(name), text })),
+    { ...principles, draft: true },
+    ...SCRIPTS.map((script) => ({
+      path: scriptFile(script.name),
+      text: renderTemplate('scaffold/command.sh.hbs', script),
+      executable: true,
+    })),
+    // Not .json: the project's own formatter would find fault with these, and fail every check.
+    { path: `${CREW_DIR}/_schema/config.jsonschema`, text: editorSchema(configSchema) },
+    { path: `${CREW_DIR}/_schema/flow.jsonschema`, text: editorSchema(flowSchema) },
+    { path: `${CREW_DIR}/.gitattributes`, text: renderTemplate('scaffold/gitattributes.hbs', {}) },
+  ]
+}
+
+function promptContext(setup: Setup): object {
+  return {
+    ...setup,
+    crew: enabledRoles(setup),
+    enabled: Object.fromEntries(Object.values(setup.roles).map(({ name, enabled }) => [name, enabled])),
+    languageName: languageName(setup.project.language),
+    qaSkill: setup.qaCommand?.startsWith('/') ?? false,
+  }
+}
+
+function languageName(language: string): string {
+  // agent-crew 0.2 writes Ukraine's country code for its language.
+  const code = language.replace('_', '-').replace(/^ua$/i, 'uk')
+  if (!/^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2})?$/i.test(code)) return language
+  return new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' }).of(code) ?? language
+}
