@@ -19,9 +19,10 @@ export function combine(projects: [Project, ...Project[]]): Commands {
       const command = commands[name]
       return command ? [{ ...command, project }] : []
     })
-    // A script at the root is taken to speak for the sub-folders too.
-    const atRoot = placed.find(({ project, declared }) => project.folder.isRoot && declared)
-    combined[name] = atRoot ?? (name === 'dev' ? sideBySide(placed) : inTurn(placed))
+    const script = placed.find(({ project, calls }) => project.folder.isRoot && calls)
+    if (name === 'dev') combined.dev = script ?? sideBySide(placed)
+    else
+      combined[name] = inTurn(placed.filter((command) => !script || command === script || leavesOut(script, command)))
   }
   return { ...combined, dev: combined.dev ?? composeUp(projects[0].folder) }
 }
@@ -29,13 +30,18 @@ export function combine(projects: [Project, ...Project[]]): Commands {
 /** In one folder: the leading stack's script, a task runner's recipe, its convention, then the other stacks. */
 function commandsOf(project: Project): Commands {
   const [lead, ...others] = project.stacks.map((stack) => stack.commands)
-  const recipes = runnerCommands(project.folder, lead?.dev?.port)
+  const recipes = runnerCommands(project.folder, project.stacks[0])
   const pick = (name: CommandName): Command | undefined => {
-    if (lead?.[name]?.declared) return lead[name]
+    if (lead?.[name]?.calls) return lead[name]
     return recipes[name] ?? lead?.[name] ?? others.find((commands) => commands[name])?.[name]
   }
   const setups = project.stacks.flatMap(({ commands }) => commands.setup ?? [])
   return { ...Object.fromEntries(COMMAND_NAMES.map((name) => [name, pick(name)])), setup: joined(setups, ' && ') }
+}
+
+/** A script at the root speaks for the sub-folders too, unless all it does is to go into other ones. */
+function leavesOut({ calls = [] }: Command, { project }: Placed): boolean {
+  return calls.every(({ folder }) => !folder.isRoot && !`${folder.path}/`.startsWith(`${project.folder.path}/`))
 }
 
 function inTurn(commands: Placed[]): Command | undefined {

@@ -1,7 +1,7 @@
 // What people mean by the names they give to folders and services.
 import type { Folder } from './files/folder.ts'
 
-const FRONT_END = /(^|[-_.])(front-?end|front|client|clientapp|web|webapp|webui|ui|app)$/i
+const FRONT_END = /^app$|(^|[-_.])(front-?end|front|(client|web)(-?app)?|webui|ui)$/i
 const BACK_END = /(^|[-_.])(back-?end|back|server|api)$/i
 const ASIDE =
   /(^|\/)(\.[^/]+|_*(docs?|documentation|website|examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|bench(marks?|es)?|scripts?|tools?|templates?|playgrounds?|contrib|deps|external)_*)(\/|$)/i

@@ -3,7 +3,7 @@ import { ECOSYSTEMS } from './ecosystems/index.ts'
 import type { Folder } from './files/folder.ts'
 import { countLanguages } from './languages.ts'
 import { isAside, isBackEnd, isFrontEnd } from './layout.ts'
-import type { Ecosystem, Stack } from './stack.ts'
+import { type Ecosystem, isWorking, type Stack } from './stack.ts'
 
 /** A folder and the stacks in it, the leading one first. */
 export interface Project {
@@ -17,16 +17,22 @@ const MAX_PARTS = 4
 /** The root, which may have no stack, and then the sub-folders that are projects of their own. */
 export function findProjects(root: Folder): [Project, ...Project[]] {
   const top = projectIn(root)
-  const isHalf = (folder: Folder): boolean => isFrontEnd(folder) || isBackEnd(folder)
+  const isHollow = !top.stacks.some(isWorking)
+  const folders = manifestFolders(root)
+  const chosen =
+    isHollow && folders.length <= MAX_PARTS
+      ? folders
+      : folders.filter((folder) => isFrontEnd(folder) || isBackEnd(folder))
+  if (chosen.length === 0 || chosen.length > MAX_PARTS) {
+    const examples = folders
+      .slice(0, 3)
+      .map(({ path }) => path)
+      .join(', ')
+    if (isHollow && examples) root.warn(`No one command covers the ${folders.length} projects here (${examples}, …).`)
+    return [top]
+  }
   const isCovered = ({ stacks }: Project): boolean =>
     top.stacks.some((stack) => stack.isWorkspace && stack.ecosystem === stacks[0]?.ecosystem)
-  const candidates = manifestFolders(root).filter((folder) => top.stacks.length === 0 || isHalf(folder))
-  const chosen = candidates.length > MAX_PARTS ? candidates.filter(isHalf) : candidates
-  if (top.stacks.length === 0 && candidates.length > 0 && (chosen.length === 0 || chosen.length > MAX_PARTS)) {
-    const examples = candidates.slice(0, 3).map((folder) => folder.path)
-    root.warn(`${candidates.length} separate projects (${examples.join(', ')}, ...): set the commands yourself`)
-  }
-  if (chosen.length > MAX_PARTS) return [top]
   const parts = chosen.map(projectIn).filter((part) => part.stacks.length > 0 && !isCovered(part))
   return [top, ...parts.sort((a, b) => Number(isFrontEnd(a.folder)) - Number(isFrontEnd(b.folder)))]
 }
@@ -55,5 +61,11 @@ function projectIn(folder: Folder): Project {
   // A web framework leads however much JavaScript it serves.
   const serves = ({ ecosystem, commands }: Project['stacks'][number]): number =>
     Number(Boolean(commands.dev?.port) && !ecosystem.languages.includes('JavaScript'))
-  return { folder, stacks: stacks.sort((a, b) => serves(b) - serves(a) || size(b.ecosystem) - size(a.ecosystem)) }
+  return {
+    folder,
+    stacks: stacks.sort(
+      (a, b) =>
+        serves(b) - serves(a) || Number(isWorking(b)) - Number(isWorking(a)) || size(b.ecosystem) - size(a.ecosystem),
+    ),
+  }
 }

@@ -1,5 +1,6 @@
 import type { CommandName } from '../engine/setup.ts'
 import type { Folder } from './files/folder.ts'
+import type { Call } from './scripts/shell.ts'
 
 export const COMMAND_NAMES: readonly CommandName[] = ['setup', 'dev', 'build', 'lint', 'test', 'e2e']
 
@@ -11,8 +12,8 @@ export interface Found<T> {
 export interface Command extends Found<string> {
   /** Where it listens, if it is a server. */
   port?: Found<number>
-  /** The project wrote it down as a script. Otherwise it follows from a convention. */
-  declared?: boolean
+  /** What it starts, if the project wrote it down as a script. Otherwise it follows from a convention. */
+  calls?: Call[]
 }
 
 export type Commands = Partial<Record<CommandName, Command>>
@@ -34,6 +35,11 @@ export interface Ecosystem {
   /** Matches the name of a file that marks a project's folder. */
   manifest: RegExp
   detect(folder: Folder, manifest: string): Stack | undefined
+}
+
+/** Some manifests only install tools, such as a formatter or git hooks. */
+export function isWorking({ commands, isWorkspace }: Stack): boolean {
+  return Boolean(isWorkspace || commands.dev || commands.build || commands.test)
 }
 
 /** `value`, if `file` was found, with that file as its evidence. */

@@ -2,10 +2,11 @@ import { posix } from 'node:path'
 import { quote } from 'shlex'
 import type { Folder } from '../files/folder.ts'
 import { isAside, isBackEnd, isFrontEnd, single } from '../layout.ts'
-import { portInSource } from '../ports/text.ts'
+import { portInSettings, portInSource } from '../ports/text.ts'
 import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
 
-const SERVES = /\bListenAndServe\(|"github\.com\/(gin-gonic\/gin|labstack\/echo|gofiber\/fiber|go-chi\/chi)\b/
+const WEB_FRAMEWORK =
+  /github\.com\/(gin-gonic\/gin|labstack\/echo|gofiber\/fiber|go-chi\/chi|gorilla\/mux)\b(?!.*indirect)/
 
 export const go: Ecosystem = {
   languages: ['Go'],
@@ -42,13 +43,20 @@ function usedModules(folder: Folder): string[] {
 }
 
 function server(folder: Folder): Command | undefined {
+  const framework = WEB_FRAMEWORK.exec(folder.text('go.mod'))?.[1]
   const mains = folder
-    .filter(/^(cmd\/([^/]+\/)?)?(main|server|hello|app)\.go$/)
-    .filter((file) => !isAside(file) && /^func main\(/m.test(folder.code(file)) && SERVES.test(folder.code(file)))
+    .filter(/^(cmd\/([^/]+\/)?)?[^/]+(?<!_test)\.go$/)
+    .filter((file) => posix.basename(file) === 'main.go' || /^func main\(/m.test(folder.code(file)))
+    .filter((file) => !isAside(file) && !folder.text(file).includes('//go:build ignore'))
+    .filter((file) => framework || /\bListenAndServe\(/.test(folder.code(file)))
   const main = single(mains, (file) => isBackEnd(folder.around(file)) || isFrontEnd(folder.around(file)))
-  const ginDefault = main && /\.Run\(\)/.test(folder.code(main)) ? defaultPort('Gin', 8080) : undefined
-  const port = main ? (portInSource(folder, main) ?? ginDefault) : undefined
-  const run = main?.includes('/') ? `go run ${quote(`./${posix.dirname(main)}`)}` : 'go run .'
-  const command = given(folder, main, run) ?? given(folder, folder.first('.air.toml'), 'air')
-  return command && { ...command, port }
+  // A program built on a command-line library needs a subcommand before it serves anything.
+  const hasSubcommands = /(spf13\/cobra|urfave\/cli)\b(?!.*indirect)/.test(folder.text('go.mod'))
+  if (!main || hasSubcommands) return given(folder, folder.first('.air.toml'), 'air')
+  const ginDefault = /\bgin\b[\s\S]*\.Run\(\)/.test(folder.code(main)) ? defaultPort('Gin', 8080) : undefined
+  const target = main.includes('/') ? quote(`./${posix.dirname(main)}`) : '.'
+  return {
+    ...given(folder, main, `go run ${target}`),
+    port: portInSource(folder, main) ?? portInSettings(folder) ?? ginDefault,
+  }
 }

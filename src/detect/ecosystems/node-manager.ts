@@ -1,4 +1,5 @@
 import type { Folder } from '../files/folder.ts'
+import { single } from '../layout.ts'
 
 const MANAGERS = {
   pnpm: {
@@ -44,12 +45,25 @@ function choose(folder: Folder, declared: string): [Name, file: string] {
   const named = NAMES.find((name) => name === declared.split('@')[0])
   if (named) return [named, 'package.json']
   const locked = lockedManagers(folder)
+  const used = locked.length > 1 && single(locked, ([name]) => isCalledByProject(folder, name))
+  if (used) return used
   if (locked[0] && locked[1]) {
     const files = locked.map(([, lock]) => folder.label(lock)).join(' and ')
     folder.warn(`${files} disagree, so ${locked[0][0]} is a guess. Set "packageManager" in package.json to settle it.`)
   }
   const configured = NAMES.find((name) => folder.has(MANAGERS[name].config)) ?? 'npm'
   return locked[0] ?? [configured, MANAGERS[configured].config]
+}
+
+/** A stray lock file is common. The project's scripts and CI show which manager it really uses. */
+function isCalledByProject(folder: Folder, name: Name): boolean {
+  const scripts = folder
+    .read('package.json', 'json')
+    .get('scripts')
+    .entries.map(([, body]) => body.text)
+  const workflows = folder.filter(/^\.github\/workflows\/[^/]+$/).map((file) => folder.code(file))
+  const call = new RegExp(`\\b${name} (run|ci|test|install(?! -g| --global))\\b`)
+  return [...scripts, ...workflows].some((text) => call.test(text))
 }
 
 export function lockedManagers(folder: Folder): [Name, lock: string][] {

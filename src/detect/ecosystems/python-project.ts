@@ -112,6 +112,8 @@ function findManager(folder: Folder, tool: Data): Found<Manager> | undefined {
     ['pdm', configured('pdm', 'dev-dependencies') || configured('pdm', 'scripts')],
     ['hatch', configured('hatch', 'envs') || (folder.read('hatch.toml', 'toml').get('envs').exists && 'hatch.toml')],
     ['uv', configured('uv') || folder.first('uv.toml')],
+    // A workspace's member shares the lock file at its root.
+    ['uv', folder.first('../uv.lock', '../../uv.lock')],
     // Without a lock file, dependency groups or the uv back end are what a uv project leaves.
     ['uv', isUvShaped(folder) && 'pyproject.toml'],
   ]
@@ -167,7 +169,7 @@ function requirementFiles(folder: Folder): Group[] {
 
 /** `dev` for requirements-dev.txt, dev-requirements.txt and requirements/dev.txt. */
 function purposeOf(file: string): string {
-  return file.replace(/[-_.]?requirements[-_./]?|\.txt$/g, '')
+  return file.replace(/\.txt$/, '').replace(/[-_.]?requirements[-_./]?/, '')
 }
 
 /** The normalized name in a requirement such as `Django_Ninja[all]>=1`. */

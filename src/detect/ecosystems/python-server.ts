@@ -44,8 +44,8 @@ function fastapi(project: PythonProject): Command | undefined {
 function flask(project: PythonProject): Command | undefined {
   const { folder } = project
   const port = portInEnv(folder, 'FLASK_RUN_PORT') ?? defaultPort('Flask', 5000)
-  const named = ['.flaskenv', '.env'].find((file) => folder.read(file, 'env').get('FLASK_APP').exists)
-  const found = named ?? folder.first('wsgi.py', 'app.py')
+  const named = folder.read('.env', 'env').get('FLASK_APP').exists ? '.env' : undefined
+  const found = named ?? folder.first('.flaskenv', 'wsgi.py', 'app.py')
   if (found) return { ...given(folder, found, project.run('flask', 'run --debug')), port }
   const file = findApp(folder, 'Flask')?.file
   return file

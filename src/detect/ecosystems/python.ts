@@ -15,6 +15,9 @@ export const python: Ecosystem = {
   detect(folder, file) {
     const project = new PythonProject(folder, file)
     const { pyproject, manager } = project
+    // The root of a workspace may be no project itself. Its members are then found one by one.
+    if (pyproject.get('tool', 'uv', 'workspace').exists && !pyproject.get('project').exists && !project.uses('pytest'))
+      return undefined
     const about = pyproject.get('project').exists ? pyproject.get('project') : pyproject.get('tool', 'poetry')
     const scripts = declaredScripts(project)
     const dev = scripts.dev ?? pythonServer(project)
@@ -81,8 +84,9 @@ function test(project: PythonProject): Command | undefined {
     const start = manage.includes('/') ? ` ${quote(posix.dirname(manage))}` : ''
     return given(folder, manage, project.run('python', `${quote(manage)} test${start}`))
   }
-  if (usesPytest(project) || !/\bunittest\b|\bTestCase\b/.test(folder.code(file)))
-    return given(folder, file, project.run('pytest'))
+  // pytest does not collect a file named tests.py.
+  const isUnittest = file === 'tests.py' || (!usesPytest(project) && /\bTestCase\b/.test(folder.code(file)))
+  if (!isUnittest) return given(folder, file, project.run('pytest'))
   const [top = ''] = file.split('/')
   const start = file === top || folder.has(`${top}/__init__.py`) ? '' : ` discover -s ${quote(top)}`
   return given(folder, file, project.run('python', `-m unittest${start}`))

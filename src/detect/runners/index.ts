@@ -1,14 +1,28 @@
 import type { Folder } from '../files/folder.ts'
 import { chooseScripts } from '../scripts/choose.ts'
-import type { Commands, Found } from '../stack.ts'
+import { lineOf } from '../scripts/shell.ts'
+import type { Command, Commands, Stack } from '../stack.ts'
+import { composeUp } from './compose.ts'
 import { justRecipes } from './just.ts'
 import { makeTargets } from './make.ts'
 import { taskTasks } from './task.ts'
 
-/** The commands of the folder's task runners. A dev recipe that names no port gets the stack's `usualPort`. */
-export function runnerCommands(folder: Folder, usualPort: Found<number> | undefined): Commands {
+const STARTS_APP = /^(go run|cargo (run|watch)|air|docker[ -]compose.* up)( |$)/
+const SERVES_DOCS = /^(mkdocs|sphinx-autobuild|mdbook|http\.server) /
+
+/** The commands of the folder's task runners, which wrap those of `stack`. */
+export function runnerCommands(folder: Folder, stack: Stack | undefined): Commands {
   const runners = [makeTargets, taskTasks, justRecipes].flatMap((read) => read(folder) ?? [])
   const found = runners.flatMap((scripts) => Object.entries(chooseScripts(scripts)))
   const commands: Commands = Object.fromEntries(found.filter(([, command]) => command))
-  return { ...commands, dev: commands.dev && { ...commands.dev, port: commands.dev.port ?? usualPort } }
+  return { ...commands, dev: commands.dev && asServer(folder, commands.dev, stack) }
+}
+
+/** Libraries have recipes named `dev` and `serve` too, for their tools and their docs. */
+function asServer(folder: Folder, recipe: Command, stack: Stack | undefined): Command | undefined {
+  const runs = (pattern: RegExp): boolean => recipe.calls?.some((call) => pattern.test(lineOf(call))) ?? false
+  const usual = stack?.commands.dev
+  if (stack && (runs(SERVES_DOCS) || !(usual || recipe.port || runs(STARTS_APP)))) return undefined
+  const published = runs(/^docker[ -]compose up( -\S+)*$/) ? composeUp(folder)?.port : undefined
+  return { ...recipe, port: recipe.port ?? published ?? usual?.port }
 }

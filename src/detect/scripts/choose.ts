@@ -18,7 +18,7 @@ import { type Scripts, trace } from './trace.ts'
 export const SCRIPT_NAMES = {
   dev: ['dev', 'start:dev', 'develop', 'dev:web', 'serve', 'start', 'runserver', 'dev:server', 'server', 'run'],
   build: ['build', 'build:all', 'build:prod', 'compile'],
-  lint: ['lint', 'lint:check', 'lint:ci', 'check:lint', 'lint:all', 'eslint'],
+  lint: ['lint', 'lint:check', 'lint:ci', 'check:lint', 'test:lint', 'lint:all', 'eslint'],
   test: ['test', 'tests', 'test:ci', 'test:run', 'test:unit', 'unit:test', 'unit:tests', 'unit', 'test:all'],
   e2e: ['test:e2e', 'e2e', 'e2e:test', 'e2e:ci', 'e2e:run', 'test:playwright', 'cypress:run', 'cy:run'],
 }
@@ -49,7 +49,6 @@ function candidatesNamed(scripts: Scripts, wanted: string[]): Candidate[] {
       name,
       value: `${scripts.runner} ${quote(name)}`,
       evidence: `"${name}" in ${scripts.folder.label(scripts.file)}`,
-      declared: true,
       calls: trace(scripts, name),
     }))
     .filter(({ calls }) => !calls.every(onlyTalks) && !calls.some(publishes))
@@ -79,7 +78,7 @@ function runOnce(scripts: Scripts, candidates: Candidate[]): Command | undefined
     const flag = last && calls.filter(neverEnds).length === 1 && runOnceFlag(last)
     if (!flag) continue
     const flagged = `${value}${scripts.runner === 'npm run' ? ' --' : ''} ${flag}`
-    return { value: flagged, evidence: `${evidence}, with watching turned off`, declared: true }
+    return { value: flagged, evidence: `${evidence}, with watching turned off`, calls }
   }
   return undefined
 }
