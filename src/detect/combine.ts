@@ -33,7 +33,9 @@ function commandsOf(project: Project): Commands {
   const recipes = runnerCommands(project.folder, project.stacks[0])
   const pick = (name: CommandName): Command | undefined => {
     if (lead?.[name]?.calls) return lead[name]
-    return recipes[name] ?? lead?.[name] ?? others.find((commands) => commands[name])?.[name]
+    // Another stack's `dev` without a port only watches the assets.
+    const other = others.find((commands) => (name === 'dev' ? commands.dev?.port : commands[name]))
+    return recipes[name] ?? lead?.[name] ?? other?.[name]
   }
   const setups = project.stacks.flatMap(({ commands }) => commands.setup ?? [])
   return { ...Object.fromEntries(COMMAND_NAMES.map((name) => [name, pick(name)])), setup: joined(setups, ' && ') }

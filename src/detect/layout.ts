@@ -4,7 +4,7 @@ import type { Folder } from './files/folder.ts'
 const FRONT_END = /^app$|(^|[-_.])(front-?end|front|(client|web)(-?app)?|webui|ui)$/i
 const BACK_END = /(^|[-_.])(back-?end|back|server|api)$/i
 const ASIDE =
-  /(^|\/)(\.[^/]+|_*(docs?|documentation|website|examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|bench(marks?|es)?|scripts?|tools?|templates?|playgrounds?|contrib|deps|external)_*)(\/|$)/i
+  /(^|\/)(\.[^/]+|_*(docs?|documentation|website|examples?|samples?|demos?|tests?|testdata|e2e|fixtures?|bench(marks?|es)?|scripts?|tools?|templates?|playgrounds?|sandbox|contrib|deps|external)_*|(docs?|examples?|demo|tests?)[-_]\w+)(\/|$)/i
 
 export const isFrontEndName = (name: string): boolean => FRONT_END.test(name)
 export const isFrontEnd = (folder: Folder): boolean => !folder.isRoot && isFrontEndName(folder.name)

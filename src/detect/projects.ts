@@ -60,7 +60,7 @@ function projectIn(folder: Folder): Project {
   const size = ({ languages }: Ecosystem): number => languages.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0)
   // A web framework leads however much JavaScript it serves.
   const serves = ({ ecosystem, commands }: Project['stacks'][number]): number =>
-    Number(Boolean(commands.dev?.port) && !ecosystem.languages.includes('JavaScript'))
+    Number(Boolean(commands.dev?.port) && size(ecosystem) > 0 && !ecosystem.languages.includes('JavaScript'))
   return {
     folder,
     stacks: stacks.sort(

@@ -1,6 +1,8 @@
 import { type Ecosystem, given } from '../stack.ts'
 
 const ENABLES_TESTS = /^\s*(enable_testing\s*\(|include\s*\(\s*CTest\s*\))/im
+const TESTS_OFF =
+  /^\s*option\s*\(\s*((?:[A-Z0-9]+_)?(?:BUILD_|ENABLE_|WITH_)?(?:UNIT_?)?TEST(?:S|ING)?)\s+"[^"]*"\s*(OFF)?\s*\)/im
 
 export const cmake: Ecosystem = {
   languages: ['C', 'C++'],
@@ -8,7 +10,9 @@ export const cmake: Ecosystem = {
   detect(folder, file) {
     // Some projects keep sources in `build`.
     const out = folder.find(/^build\/.*(CMakeLists\.txt|\.sh|\.py|\.cmake\.in)$/) ? 'cmake-build' : 'build'
-    const build = `cmake -S . -B ${out} && cmake --build ${out}`
+    const build = (options = ''): string => `cmake -S . -B ${out}${options} && cmake --build ${out}`
+    const testsOff = TESTS_OFF.exec(folder.code(file))?.[1]
+    const buildTests = build(testsOff && ` -D${testsOff}=ON`)
     const lists = [file, 'test/CMakeLists.txt', 'tests/CMakeLists.txt']
     const tested = lists.find((list) => ENABLES_TESTS.test(folder.code(list)))
     // CTest sees only the tests at or below the folder that enables them.
@@ -16,9 +20,13 @@ export const cmake: Ecosystem = {
     return {
       manager: given(folder, file, 'cmake'),
       commands: {
-        build: given(folder, file, build),
+        build: given(folder, file, build()),
         // CTest builds nothing, and by default passes when it finds no tests.
-        test: given(folder, tested, `${build} && ctest --test-dir ${testDir} --output-on-failure --no-tests=error`),
+        test: given(
+          folder,
+          tested,
+          `${buildTests} && ctest --test-dir ${testDir} --output-on-failure --no-tests=error`,
+        ),
       },
       isWorkspace: true,
       name: /^\s*project\s*\(\s*"?([\w.+-]+)/im.exec(folder.code(file))?.[1],

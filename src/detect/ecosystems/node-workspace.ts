@@ -46,6 +46,13 @@ function everyMember(root: Folder, manager: NodeManager, job: string, allHaveIt:
   }[manager.name]
 }
 
+/** A script such as `nx test` waits for a project's name, unless the root is a project or names a default one. */
+export function lacksNxProject(root: Folder, script: string): boolean {
+  if (!/(^|&& )nx (serve|build|lint|test|e2e)$/.test(script)) return false
+  const isProject = root.has('project.json') || root.read('package.json', 'json').get('nx').exists
+  return !isProject && !root.read('nx.json', 'jsonc').get('defaultProject').exists
+}
+
 /** Nx has targets without scripts: projects declare them, and plugins infer them. */
 function hasNxTarget(root: Folder, job: string): boolean {
   if (!root.has('nx.json')) return false

@@ -4,7 +4,14 @@ import type { Scripts } from '../scripts/trace.ts'
 import { workspaceMembers } from '../scripts/workspace.ts'
 import { type Commands, type Ecosystem, given } from '../stack.ts'
 import { type NodeManager, nodeManager } from './node-manager.ts'
-import { workspaceCommands } from './node-workspace.ts'
+import { lacksNxProject, workspaceCommands } from './node-workspace.ts'
+
+/** Elsewhere `compile` may be about dependencies, and `test-all` about every version of the language. */
+const NAMES = {
+  ...SCRIPT_NAMES,
+  build: [...SCRIPT_NAMES.build, 'compile'],
+  test: [...SCRIPT_NAMES.test, 'test:all', 'test:jest', 'test:vitest', 'jest', 'vitest'],
+}
 
 export const node: Ecosystem = {
   languages: ['TypeScript', 'JavaScript', 'Vue', 'Svelte', 'Astro'],
@@ -12,11 +19,11 @@ export const node: Ecosystem = {
   detect(folder) {
     const manifest = folder.read('package.json', 'json')
     const manager = nodeManager(folder)
-    const scripts = chooseScripts(packageScripts(folder, manager))
+    const scripts = chooseScripts(packageScripts(folder, manager), NAMES)
     const fromMembers = workspaceCommands(folder, manager)
     const usual = conventions(folder, manager)
     const commands: Commands = { setup: { value: manager.install, evidence: manager.evidence } }
-    for (const job of Object.keys(SCRIPT_NAMES) as (keyof typeof SCRIPT_NAMES)[]) {
+    for (const job of Object.keys(NAMES) as (keyof typeof NAMES)[]) {
       const command = scripts[job] ?? fromMembers[job] ?? usual[job]
       commands[job] = command && { ...command, value: command.value.replace(/\bnpm run (test|start)(?= |$)/, 'npm $1') }
     }
@@ -34,7 +41,7 @@ export const node: Ecosystem = {
 function packageScripts(folder: Folder, manager: NodeManager): Scripts {
   const entries = folder.read('package.json', 'json').get('scripts').entries
   // Packages silence `npm test` with a script that always passes.
-  const real = entries.filter(([, body]) => !/^(true|:)$/.test(body.text.trim()))
+  const real = entries.filter(([, body]) => !/^(true|:)$/.test(body.text.trim()) && !lacksNxProject(folder, body.text))
   const byName = new Map(real.map(([name, body]) => [name, { body: body.text }]))
   return { folder, file: 'package.json', byName, runner: `${manager.name} run` }
 }

@@ -102,6 +102,10 @@ export class PythonProject {
 
 function findManager(folder: Folder, tool: Data): Found<Manager> | undefined {
   const configured = (...path: string[]): string | false => tool.get(...path).exists && 'pyproject.toml'
+  const recipes = folder.has('pyproject.toml')
+    ? folder.filter(/^(Makefile|[Jj]ustfile|\.github\/workflows\/[^/]+)$/)
+    : []
+  const backEnd = folder.read('pyproject.toml', 'toml').get('build-system', 'build-backend').text
   // Hatch and PDM are also build back ends, so only the tables of their managers count.
   const signs: [Manager, string | false | undefined][] = [
     ['uv', folder.first('uv.lock')],
@@ -111,18 +115,13 @@ function findManager(folder: Folder, tool: Data): Found<Manager> | undefined {
     ['poetry', configured('poetry')],
     ['pdm', configured('pdm', 'dev-dependencies') || configured('pdm', 'scripts')],
     ['hatch', configured('hatch', 'envs') || (folder.read('hatch.toml', 'toml').get('envs').exists && 'hatch.toml')],
-    ['uv', configured('uv') || folder.first('uv.toml')],
+    ['uv', configured('uv') || (backEnd === 'uv_build' && 'pyproject.toml') || folder.first('uv.toml')],
     // A workspace's member shares the lock file at its root.
     ['uv', folder.first('../uv.lock', '../../uv.lock')],
-    // Without a lock file, dependency groups or the uv back end are what a uv project leaves.
-    ['uv', isUvShaped(folder) && 'pyproject.toml'],
+    // Libraries often keep their lock file out of git.
+    ['uv', recipes.find((file) => /\buv (run|sync)\b/.test(folder.code(file)))],
   ]
   return signs.map(([manager, file]) => given(folder, file, manager)).find(Boolean)
-}
-
-function isUvShaped(folder: Folder): boolean {
-  const pyproject = folder.read('pyproject.toml', 'toml')
-  return pyproject.get('build-system', 'build-backend').text === 'uv_build' || pyproject.get('dependency-groups').exists
 }
 
 function declaredGroups(folder: Folder, pyproject: Data): Group[] {

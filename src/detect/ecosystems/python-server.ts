@@ -12,7 +12,10 @@ const FASTAPI_PLACES = ['main.py', 'app.py', 'api.py', 'app/main.py', 'app/app.p
 const MAX_ENTRIES = 200
 
 export function djangoManager(folder: Folder): string | undefined {
-  return folder.filter(/^([^/]+\/)?manage\.py$/).find((file) => !isAside(file) && !/\bflask/i.test(folder.code(file)))
+  // In a package that is built for others, a nested project is only there to try it out.
+  const isLibrary = folder.has('setup.py') || folder.has('MANIFEST.in')
+  const found = folder.filter(isLibrary ? /^(src\/)?manage\.py$/ : /^([^/]+\/)?manage\.py$/)
+  return found.find((file) => !isAside(file) && !/\bflask/i.test(folder.code(file)))
 }
 
 export function pythonServer(project: PythonProject): Command | undefined {

@@ -1,7 +1,7 @@
 import { quote } from 'shlex'
 import type { Data } from '../files/data.ts'
 import type { Folder } from '../files/folder.ts'
-import { portInSource, portSetting } from '../ports/text.ts'
+import { portInSettings, portInSource, portSetting } from '../ports/text.ts'
 import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
 
 const WEB_FRAMEWORKS = ['axum', 'actix-web', 'rocket', 'warp', 'poem', 'salvo', 'tide']
@@ -39,8 +39,15 @@ function server(folder: Folder, manifest: Data): Command | undefined {
   return {
     value: isOneOfMany ? `cargo run --bin ${quote(main.get('name').text)}` : 'cargo run',
     evidence: `${framework} in ${folder.label('Cargo.toml')}`,
-    port: framework === 'rocket' ? rocketPort(folder) : portInSource(folder, 'src/main.rs'),
+    port: framework === 'rocket' ? rocketPort(folder) : boundPort(folder),
   }
+}
+
+function boundPort(folder: Folder): Command['port'] {
+  const likely = folder.filter(/^src\/(\w+\/)?(main|lib|mod|server|startup|app|http)\.rs$/)
+  // A test module at the end of a file may bind ports of its own.
+  const own = likely.filter((file) => !/#\[cfg\(test\)\][\s\S]*\bbind\(/.test(folder.code(file)))
+  return own.map((file) => portInSource(folder, file)).find(Boolean) ?? portInSettings(folder)
 }
 
 function rocketPort(folder: Folder): Command['port'] {

@@ -27,7 +27,7 @@ export function portInSource(folder: Folder, file: string): Found<number> | unde
       folder,
       file,
       /\bPORT\b["'\])\s,10]{0,8}(?:\|\||\?\?|,)\s*["']?(\d{4,5})\b/,
-      /\b(?:listen|ListenAndServe|Listen|Run|Start|bind)\(+\s*(?:["'][\w.]*(?::|["'],\s*))?(\d{4,5})\b/,
+      /\b(?:listen|ListenAndServe|Listen|Run|Start|bind)\(+[\s&]*(?:["'][\w.]*(?::|["'],\s*))?(\d{4,5})\b/,
       /\bAddr:\s*"[\w.]*:(\d{4,5})"/,
       /\bSocketAddr::from\(\(\[[\d, ]+\], (\d{4,5})\)/,
       /\b(?:const|let|var) (?:port|PORT)(?:: \w+)? = ["']?(\d{4,5})\b/,

@@ -7,7 +7,8 @@ import { justRecipes } from './just.ts'
 import { makeTargets } from './make.ts'
 import { taskTasks } from './task.ts'
 
-const STARTS_APP = /^(go run|cargo (run|watch)|air|docker[ -]compose.* up)( |$)/
+const STARTS_SERVER = /^(air|docker[ -]compose.* up)( |$)/
+const STARTS_PROGRAM = /^(go|cargo) run( |$)/
 const SERVES_DOCS = /^(mkdocs|sphinx-autobuild|mdbook|http\.server) /
 
 /** The commands of the folder's task runners, which wrap those of `stack`. */
@@ -22,7 +23,9 @@ export function runnerCommands(folder: Folder, stack: Stack | undefined): Comman
 function asServer(folder: Folder, recipe: Command, stack: Stack | undefined): Command | undefined {
   const runs = (pattern: RegExp): boolean => recipe.calls?.some((call) => pattern.test(lineOf(call))) ?? false
   const usual = stack?.commands.dev
-  if (stack && (runs(SERVES_DOCS) || !(usual || recipe.port || runs(STARTS_APP)))) return undefined
+  const serves =
+    usual || recipe.port || runs(STARTS_SERVER) || (runs(STARTS_PROGRAM) && / (dev|server?)$/.test(recipe.value))
+  if (stack && (runs(SERVES_DOCS) || !serves)) return undefined
   const published = runs(/^docker[ -]compose up( -\S+)*$/) ? composeUp(folder)?.port : undefined
   return { ...recipe, port: recipe.port ?? published ?? usual?.port }
 }

@@ -7,6 +7,7 @@ const matches =
     pattern.test(lineOf(call))
 
 export const onlyTalks = matches(/^(echo|printf|exit)( |$)/)
+export const runsTests = matches(/^(vitest|jest|mocha|ava|pytest|ptw|karma|(bun|deno|cargo|go) test)( |$)/)
 export const installs = matches(/^(\S+ (pip )?(install|ci|sync|venv)|go (mod|get)|venv|virtualenv)( |$)/)
 export const publishes = matches(/^(\S+ (publish|deploy|push|upload)|gh-pages|semantic-release)( |$)/)
 export const buildsImage = matches(/^(docker|podman)([- ]compose|\s+buildx)? .*\bbuild\b/)

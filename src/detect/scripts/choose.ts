@@ -9,6 +9,7 @@ import {
   publishes,
   rewritesFiles,
   runOnceFlag,
+  runsTests,
   watchesOutsideCi,
 } from './behaviour.ts'
 import { type Call, callsIn } from './shell.ts'
@@ -17,10 +18,21 @@ import { type Scripts, trace } from './trace.ts'
 /** What projects call each script, the best first. `-` and `_` count as `:`. */
 export const SCRIPT_NAMES = {
   dev: ['dev', 'start:dev', 'develop', 'dev:web', 'serve', 'start', 'runserver', 'dev:server', 'server', 'run'],
-  build: ['build', 'build:all', 'build:prod', 'compile'],
+  build: ['build', 'build:all', 'build:prod'],
   lint: ['lint', 'lint:check', 'lint:ci', 'check:lint', 'test:lint', 'lint:all', 'eslint'],
-  test: ['test', 'tests', 'test:ci', 'test:run', 'test:unit', 'unit:test', 'unit:tests', 'unit', 'test:all'],
-  e2e: ['test:e2e', 'e2e', 'e2e:test', 'e2e:ci', 'e2e:run', 'test:playwright', 'cypress:run', 'cy:run'],
+  test: ['test', 'tests', 'test:ci', 'test:run', 'test:unit', 'unit:test', 'unit:tests', 'unit'],
+  e2e: [
+    'test:e2e',
+    'e2e',
+    'e2e:test',
+    'test:e2e:ci',
+    'test:e2e:run',
+    'e2e:ci',
+    'e2e:run',
+    'test:playwright',
+    'cypress:run',
+    'cy:run',
+  ],
 }
 
 interface Candidate extends Command {
@@ -55,10 +67,10 @@ function candidatesNamed(scripts: Scripts, wanted: string[]): Candidate[] {
 }
 
 function devServer(candidates: Candidate[]): Command | undefined {
-  // In a Makefile, `dev` often means "install the development dependencies".
+  // In a Makefile, `dev` often means "install the development dependencies", and in a library "watch the tests".
   const running = candidates.filter(({ calls }) => {
     const last = calls.findLast((call) => !onlyTalks(call))
-    return last && !installs(last)
+    return last && !installs(last) && !runsTests(last)
   })
   const [best] = running
   return best && { ...best, port: portOfCalls(best.calls) }
