@@ -20,11 +20,11 @@ export function combine(projects: [Project, ...Project[]]): Commands {
       return command ? [{ ...command, project }] : []
     })
     const script = placed.find(({ project, calls }) => project.folder.isRoot && calls)
-    if (name === 'dev') combined.dev = script ?? sideBySide(placed)
+    if (name === 'dev') combined.dev = script ?? devServer(projects, placed)
     else
       combined[name] = inTurn(placed.filter((command) => !script || command === script || leavesOut(script, command)))
   }
-  return { ...combined, dev: combined.dev ?? composeUp(projects[0].folder) }
+  return combined
 }
 
 /** In one folder: the leading stack's script, a task runner's recipe, its convention, then the other stacks. */
@@ -48,6 +48,13 @@ function leavesOut({ calls = [] }: Command, { project }: Placed): boolean {
 
 function inTurn(commands: Placed[]): Command | undefined {
   return joined(fromRoot(commands), ' && ')
+}
+
+/** Compose comes first where there are more services than a back end and a front end. */
+function devServer([root, ...parts]: [Project, ...Project[]], commands: Placed[]): Command | undefined {
+  return parts.length > 2
+    ? (composeUp(root.folder) ?? sideBySide(commands))
+    : (sideBySide(commands) ?? composeUp(root.folder))
 }
 
 /** A front end needs its back end running, and is where a browser goes. */

@@ -16,8 +16,9 @@ export const dotnet: Ecosystem = {
     const projects = folder.filter(PROJECT)
     const here = folder.filter(/^[^/]+\.(slnx?|\w+proj)$/)
     const solutions = folder.filter(SOLUTION).filter((file) => !isAside(file))
-    const shortest = here.filter((file) => SOLUTION.test(file)).sort((a, b) => a.length - b.length)[0]
-    const target = shortest ?? here[0] ?? solutions[0]
+    const beside = here.filter((file) => SOLUTION.test(file)).sort((a, b) => a.length - b.length)
+    const namesake = beside.find((file) => folder.name.toLowerCase().endsWith(posix.parse(file).name.toLowerCase()))
+    const target = namesake ?? beside[0] ?? here[0] ?? solutions[0]
     if (!target || projects.length === 0) return undefined
     // `dotnet` finds its target only where the folder holds exactly one.
     const argument = here.length === 1 ? '' : ` ${quote(target)}`

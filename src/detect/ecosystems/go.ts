@@ -48,15 +48,16 @@ function server(folder: Folder): Command | undefined {
     .filter(/^(cmd\/([^/]+\/)?)?[^/]+(?<!_test)\.go$/)
     .filter((file) => posix.basename(file) === 'main.go' || /^func main\(/m.test(folder.code(file)))
     .filter((file) => !isAside(file) && !folder.text(file).includes('//go:build ignore'))
-    .filter((file) => framework || /\bListenAndServe\(/.test(folder.code(file)))
+    .filter((file) => framework || /\bListenAndServe\(|\bhttp\.Server\{/.test(folder.code(file)))
   const main = single(mains, (file) => isBackEnd(folder.around(file)) || isFrontEnd(folder.around(file)))
   // A program built on a command-line library needs a subcommand before it serves anything.
   const hasSubcommands = /(spf13\/cobra|urfave\/cli)\b(?!.*indirect)/.test(folder.text('go.mod'))
   if (!main || hasSubcommands) return given(folder, folder.first('.air.toml'), 'air')
   const ginDefault = /\bgin\b[\s\S]*\.Run\(\)/.test(folder.code(main)) ? defaultPort('Gin', 8080) : undefined
+  const sources = [main, ...folder.filter(/^((internal|pkg)\/)?(config\/)?config\.go$/)]
   const target = main.includes('/') ? quote(`./${posix.dirname(main)}`) : '.'
   return {
     ...given(folder, main, `go run ${target}`),
-    port: portInSource(folder, main) ?? portInSettings(folder) ?? ginDefault,
+    port: sources.map((file) => portInSource(folder, file)).find(Boolean) ?? portInSettings(folder) ?? ginDefault,
   }
 }

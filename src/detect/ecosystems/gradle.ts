@@ -18,7 +18,7 @@ export const gradle: Ecosystem = {
   detect(folder, file) {
     const run = folder.has('gradlew') ? './gradlew' : 'gradle'
     const builds = folder.filter(/(^|\/)build\.gradle(\.kts)?$/).filter((build) => !isAside(build))
-    const isAndroid = folder.find(/(^|\/)src\/main\/AndroidManifest\.xml$/)
+    const isAndroid = builds.some((build) => /android\.?application/i.test(appliedPlugins(folder, build)))
     // Kotlin Multiplatform has no `test` task.
     const test = folder.find(/(^|\/)src\/commonTest\//) ? 'check' : 'test'
     const lint = LINT_TASKS.find(([plugin]) => plugin.test(appliedPlugins(folder, file)))?.[1] ?? (isAndroid && 'lint')

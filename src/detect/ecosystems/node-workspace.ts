@@ -46,11 +46,11 @@ function everyMember(root: Folder, manager: NodeManager, job: string, allHaveIt:
   }[manager.name]
 }
 
-/** A script such as `nx test` waits for a project's name, unless the root is a project or names a default one. */
+/** Unless the root is itself a project, a bare `nx test` reaches at most the default one. */
 export function lacksNxProject(root: Folder, script: string): boolean {
-  if (!/(^|&& )nx (serve|build|lint|test|e2e)$/.test(script)) return false
-  const isProject = root.has('project.json') || root.read('package.json', 'json').get('nx').exists
-  return !isProject && !root.read('nx.json', 'jsonc').get('defaultProject').exists
+  const target = /(?:^|&& )nx (serve|build|lint|test|e2e)$/.exec(script)?.[1]
+  if (!target || root.has('project.json') || root.read('package.json', 'json').get('nx').exists) return false
+  return target !== 'serve' || !root.read('nx.json', 'jsonc').get('defaultProject').exists
 }
 
 /** Nx has targets without scripts: projects declare them, and plugins infer them. */

@@ -26,11 +26,11 @@ export function portInSource(folder: Folder, file: string): Found<number> | unde
     portMatching(
       folder,
       file,
-      /\bPORT\b["'\])\s,10]{0,8}(?:\|\||\?\?|,)\s*["']?(\d{4,5})\b/,
+      /\bPORT\b(?:["'], *|[^\n;]{0,80}?(?:\|\||\?\?) *)["']?(\d{4,5})\b/,
       /\b(?:listen|ListenAndServe|Listen|Run|Start|bind)\(+[\s&]*(?:["'][\w.]*(?::|["'],\s*))?(\d{4,5})\b/,
       /\bAddr:\s*"[\w.]*:(\d{4,5})"/,
       /\bSocketAddr::from\(\(\[[\d, ]+\], (\d{4,5})\)/,
-      /\b(?:const|let|var) (?:port|PORT)(?:: \w+)? = ["']?(\d{4,5})\b/,
+      /(?:\b(?:const|let|var) |^\s*)(?:default_?)?(?:server_?|http_?)?port(?:: \w+)? +:?= ["']?:?(\d{4,5})\b/im,
       /\bserve\(\{[^}]{0,200}\bport: (\d{4,5})\b/,
     )
   )

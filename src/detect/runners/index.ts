@@ -1,6 +1,7 @@
 import type { Folder } from '../files/folder.ts'
 import { chooseScripts } from '../scripts/choose.ts'
 import { lineOf } from '../scripts/shell.ts'
+import type { Scripts } from '../scripts/trace.ts'
 import type { Command, Commands, Stack } from '../stack.ts'
 import { composeUp } from './compose.ts'
 import { justRecipes } from './just.ts'
@@ -9,14 +10,25 @@ import { taskTasks } from './task.ts'
 
 const STARTS_SERVER = /^(air|docker[ -]compose.* up)( |$)/
 const STARTS_PROGRAM = /^(go|cargo) run( |$)/
+const PYTHON_TOOL = /^[ \t]+[@-]? ?(\w+=\S+ )*(pytest|python3?|coverage|ruff|flake8|mypy)\b/m
 const SERVES_DOCS = /^(mkdocs|sphinx-autobuild|mdbook|http\.server) /
 
 /** The commands of the folder's task runners, which wrap those of `stack`. */
 export function runnerCommands(folder: Folder, stack: Stack | undefined): Commands {
   const runners = [makeTargets, taskTasks, justRecipes].flatMap((read) => read(folder) ?? [])
-  const found = runners.flatMap((scripts) => Object.entries(chooseScripts(scripts)))
+  const found = runners.flatMap((scripts) =>
+    Object.entries(chooseScripts({ ...scripts, runner: inEnvironment(scripts, stack) })),
+  )
   const commands: Commands = Object.fromEntries(found.filter(([, command]) => command))
   return { ...commands, dev: commands.dev && asServer(folder, commands.dev, stack) }
+}
+
+/** Recipes that call Python's tools by their bare names expect the project's environment to be active. */
+function inEnvironment({ folder, file, runner }: Scripts, stack: Stack | undefined): string {
+  const prefix = stack?.execPrefix
+  const code = folder.code(file)
+  const isBare = prefix?.endsWith(' run') && !code.includes(prefix) && PYTHON_TOOL.test(code)
+  return isBare ? `${prefix} ${runner}` : runner
 }
 
 /** Libraries have recipes named `dev` and `serve` too, for their tools and their docs. */

@@ -34,7 +34,7 @@ export function trace({ folder, byName, runner }: Scripts, name: string): Call[]
     if (++steps > MAX_STEPS || depth > MAX_DEPTH) return [call]
     const inner = packageScriptCalls(call)
     if (inner) return inner.flatMap((next) => follow({ ...next, env: { ...call.env, ...next.env } }, depth + 1))
-    const isOwn = call.folder === folder && call.program === runner.split(' ')[0]
+    const isOwn = call.folder === folder && runner.split(' ').some((word) => word === call.program)
     const sibling = isOwn && call.args.find((arg) => byName.has(arg) && !seen.has(arg))
     return sibling ? ofScript(sibling) : [call]
   }
