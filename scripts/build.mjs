@@ -1,7 +1,9 @@
 // Bundles src/ into dist/. Each entry is a process of its own, so that a hook loads only what it needs.
-import { chmodSync, rmSync } from 'node:fs'
+import { chmodSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { basename } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { build } from 'esbuild'
+import { bundledLicenses } from './licenses.mjs'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 
@@ -9,10 +11,14 @@ const root = fileURLToPath(new URL('..', import.meta.url))
 const commonJsNames = `import { createRequire as __createRequire } from 'node:module';
 const require = __createRequire(import.meta.url), __filename = import.meta.url;`
 
+const otherEntries = readdirSync(`${root}src`, { recursive: true })
+  .filter((path) => /^(hooks|background|mcp)\/[^/]+\.entry\.ts$/.test(path))
+  .map((path) => [basename(path, '.entry.ts'), `src/${path}`])
+
 rmSync(`${root}dist`, { recursive: true, force: true })
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
-  entryPoints: { cli: 'src/cli/main.ts' },
+  entryPoints: { cli: 'src/cli/main.ts', ...Object.fromEntries(otherEntries) },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -21,5 +27,7 @@ await build({
   target: 'node20',
   banner: { js: commonJsNames },
   logLevel: 'warning',
+  metafile: true,
 })
 chmodSync(`${root}dist/cli.js`, 0o755)
+writeFileSync(`${root}dist/LICENSES.txt`, bundledLicenses(root, metafile))

@@ -9,7 +9,8 @@ import type { Preset } from './preset.ts'
 import { nearest } from './suggest.ts'
 import type { YamlFile } from './yaml-file.ts'
 
-const RESERVED = [HUMAN, 'user', 'crew', 'constructor']
+/** The last is a key that every object has already. */
+export const RESERVED_ROLES = [HUMAN, 'user', 'crew', 'constructor']
 
 /** The preset's roles and the config's. It works on a config with mistakes too, so that flows can be checked. */
 export function readRoles(root: string, config: YamlFile, preset: Preset): Record<string, Role> {
@@ -51,7 +52,7 @@ function leadMistake(lead: Role): string | undefined {
 
 /** A name that the preset lacks is a role of the user's own if anything shows that it is meant as one. */
 function ownRoleMistake(root: string, role: Role, preset: Preset, hasSettings: boolean): string | undefined {
-  if (RESERVED.includes(role.name)) return 'is a reserved name. Choose another.'
+  if (RESERVED_ROLES.includes(role.name)) return 'is a reserved name. Choose another.'
   if (role.name in preset.roles || role.description || existsSync(join(root, rolePromptFile(role.name))))
     return undefined
   const guess = nearest(role.name, Object.keys(preset.roles))

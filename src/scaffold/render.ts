@@ -14,6 +14,8 @@ export interface RenderedFile {
   draft?: boolean
 }
 
+const FLOW_HEADER = '# yaml-language-server: $schema=../_schema/flow.jsonschema\n'
+
 export const SCRIPTS = [
   { name: 'launch.sh', command: 'launch', purpose: 'Starts the crew and attaches to its lead.' },
   { name: 'doctor.sh', command: 'doctor', purpose: 'Checks that this machine can run the crew.' },
@@ -41,7 +43,7 @@ export function renderFiles({ setup, config, preset }: Project): RenderedFile[] 
     { path: PROTOCOL_FILE, text: renderTemplate('shared/protocol.md.hbs', context) },
     { path: PROJECT_FILE, text: renderTemplate('shared/project.md.hbs', { ...context, facts: config.project.facts }) },
     ...enabledRoles(setup).map(rolePrompt),
-    ...Object.entries(preset.flows).map(([name, text]) => ({ path: flowFile(name), text })),
+    ...Object.entries(preset.flows).map(([name, text]) => ({ path: flowFile(name), text: FLOW_HEADER + text })),
     { ...principles, draft: true },
     ...SCRIPTS.map((script) => ({
       path: scriptFile(script.name),

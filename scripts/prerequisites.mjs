@@ -1,0 +1,72 @@
+// Installs what a fresh clone lacks, and says so first. It runs before any dependency exists, so it imports none.
+import { spawnSync } from 'node:child_process'
+import { existsSync, readFileSync } from 'node:fs'
+import { delimiter, join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+
+export const root = fileURLToPath(new URL('..', import.meta.url))
+
+const SYSTEM_INSTALLERS = {
+  'apt-get': (packages) => [
+    ['apt-get', 'update'],
+    ['env', 'DEBIAN_FRONTEND=noninteractive', 'apt-get', 'install', '-y', '--no-install-recommends', ...packages],
+  ],
+  dnf: (packages) => [['dnf', 'install', '-y', ...packages]],
+  pacman: (packages) => [['pacman', '-S', '--noconfirm', '--needed', ...packages]],
+  apk: (packages) => [['apk', 'add', ...packages]],
+  brew: (packages) => [['brew', 'install', ...packages]],
+}
+const PACKAGE_OF = { ps: 'procps' }
+
+function giveUp(message) {
+  console.error(message)
+  process.exit(1)
+}
+
+function run([program, ...args], cwd = root) {
+  console.error(`$ ${[program, ...args].join(' ')}`)
+  // On stderr, since npm reads the stdout of `prepare` when it packs.
+  const { status } = spawnSync(program, args, { cwd, stdio: ['inherit', 2, 2] })
+  if (status !== 0) giveUp('That command failed. Make it work, then try again.')
+}
+
+function isOnPath(program) {
+  return process.env.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)))
+}
+
+function matchesLockfile(folder) {
+  const read = (path) => JSON.parse(readFileSync(join(folder, path), 'utf8'))
+  const has = (path, version) => existsSync(join(folder, path)) && read(path).version === version
+  return Object.entries(read('package-lock.json').packages).every(
+    ([path, { version, optional }]) => !path || optional || has(join(path, 'package.json'), version),
+  )
+}
+
+// Inside `npm install --global`, npm hands its own flags down to every npm that a script starts.
+const NPM_CI = ['npm', 'ci', '--global=false', '--prefix=.', '--dry-run=false', '--no-audit', '--no-fund']
+
+export function needDependencies() {
+  if (matchesLockfile(root)) return
+  console.error('Installing the dependencies into node_modules.')
+  run([...NPM_CI, '--include=dev', '--ignore-scripts'])
+}
+
+export function needAgents() {
+  const folder = join(root, 'test', 'agents')
+  const starts = () => spawnSync(join(folder, 'node_modules/.bin/claude'), ['--version'], { env: {} }).status === 0
+  if (matchesLockfile(folder) && starts()) return
+  console.error('Installing Claude Code (about 300 MB) into test/agents/node_modules. Your own is not touched.')
+  // Its install script puts the binary in place.
+  run([...NPM_CI, '--ignore-scripts=false'], folder)
+}
+
+export function needPrograms(programs) {
+  const missing = programs.filter((program) => !isOnPath(program))
+  if (missing.length === 0) return
+  const installer = Object.keys(SYSTEM_INSTALLERS).find(isOnPath)
+  const sudo = installer === 'brew' || process.getuid() === 0 ? [] : ['sudo']
+  if (!installer || !sudo.every(isOnPath)) giveUp(`Install ${missing.join(', ')}, then try again.`)
+  console.error(`Installing ${missing.join(', ')} with ${[...sudo, installer].join(' ')}.`)
+  const packages = missing.map((program) => PACKAGE_OF[program] ?? program)
+  for (const command of SYSTEM_INSTALLERS[installer](packages)) run([...sudo, ...command])
+}

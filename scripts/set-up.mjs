@@ -1,0 +1,12 @@
+// node scripts/set-up.mjs [demo|test]. With no argument it installs only the dependencies.
+import { needAgents, needDependencies, needPrograms } from './prerequisites.mjs'
+
+// The tests start roles under fish, and try the macOS way to find who holds a port.
+const PROGRAMS = { demo: ['git', 'tmux', 'bash', 'ps'], test: ['git', 'tmux', 'bash', 'ps', 'fish', 'lsof'] }
+const programs = PROGRAMS[process.argv[2]]
+
+needDependencies()
+if (programs) {
+  needPrograms(programs)
+  needAgents()
+}
