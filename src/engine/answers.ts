@@ -1,0 +1,102 @@
+// What the user's answer does, for each kind of ask. Whether it really comes from the user is checked at the door.
+import { BadInput } from '../errors.ts'
+import { spentOn } from './budget.ts'
+import type { Decision } from './decision.ts'
+import { acceptText } from './mail-limits.ts'
+import { nudgeWaiting } from './roles.ts'
+import { completeRun } from './runs.ts'
+import { liveRuns, lookUp } from './select.ts'
+import { type Ask, type AskKind, type Task, USER } from './state.ts'
+import { endTask, resumeTask } from './tasks.ts'
+
+const TASK_CHOICES = 'yes tries again, no gives the task up, and other text tries again with your guidance'
+const GRANT_CHOICES = 'yes approves, no gives the task up, and other text sends it back with your guidance'
+
+/** What each answer means. */
+export const CHOICES: Record<AskKind, string> = {
+  bound: TASK_CHOICES,
+  failed: TASK_CHOICES,
+  blocked: TASK_CHOICES,
+  stall: TASK_CHOICES,
+  unverified: GRANT_CHOICES,
+  approval: GRANT_CHOICES,
+  step: 'yes passes the step, and no or other text fails it',
+  workspace: 'yes tries again, and no leaves the files as they are',
+  budget: 'yes allows as much again, and no gives the task up or ends the day',
+  question: 'any text is passed on',
+  permission: 'yes allows it once, no refuses, and other text refuses with your reason',
+  startup: 'this one is answered in the pane',
+  login: 'log in, then yes tries again',
+  crash: 'yes starts it again, and no leaves it off',
+  errors: 'yes tries again, and no leaves it waiting',
+  chatter: 'yes lets them go on, and no keeps them cut off until work moves',
+}
+const YES_OR_NO: AskKind[] = ['workspace', 'budget', 'login', 'crash', 'errors', 'chatter']
+
+/** `yes`, `no`, or the text as it is. */
+function readAnswer(text: string): string {
+  const answer = acceptText('answer', text).trim()
+  if (/^(y|yes)[.!]?$/i.test(answer)) return 'yes'
+  return /^(n|no)[.!]?$/i.test(answer) ? 'no' : answer
+}
+
+export function answerAsk(d: Decision, id: string, text: string): Ask {
+  const ask = lookUp(d.state.asks, id.toUpperCase())
+  if (!ask) throw new BadInput(`There is no open ask ${id}.`, 'Run `agentcrew asks` to see the open ones.')
+  if (ask.kind === 'startup') {
+    throw new BadInput(
+      `${ask.id} is a dialog that only you can answer, in its pane.`,
+      `Run \`agentcrew attach ${ask.role}\`.`,
+    )
+  }
+  const answer = readAnswer(text)
+  if (!answer || (YES_OR_NO.includes(ask.kind) && answer !== 'yes' && answer !== 'no')) {
+    throw new BadInput(
+      `That does not answer ${ask.id}: ${CHOICES[ask.kind]}.`,
+      `Run \`agentcrew answer ${ask.id} yes\`, or no.`,
+    )
+  }
+  d.emit({ type: 'ask.settled', ask: ask.id, task: ask.task, answer })
+  const task = d.state.tasks[ask.task ?? '']
+  if (ask.kind === 'question' && ask.role) {
+    d.emit({ type: 'mail.sent', from: USER, to: ask.role, body: `You asked: ${ask.text}\n\nThe answer: ${answer}` })
+  } else if (task && ask.kind !== 'permission') steerTask(d, ask, task, answer)
+  else steerCrew(d, ask, answer === 'yes')
+  return ask
+}
+
+function steerTask(d: Decision, ask: Ask, task: Task, answer: string): void {
+  const yes = answer === 'yes'
+  const guidance = yes || answer === 'no' ? undefined : answer
+  const run = liveRuns(d.state).find(({ id }) => id === ask.run)
+  if (ask.kind === 'step' && run) {
+    completeRun(d, run, { verdict: yes ? 'pass' : 'fail', body: guidance ?? `The user said ${answer}.` })
+  } else if (ask.kind === 'workspace' && (yes || task.landing)) {
+    d.emit({ type: 'task.steered', task: task.id, resetBounds: true })
+  } else if (ask.kind === 'workspace') {
+    if (task.status === 'running') endTask(d, task, 'failed', 'Its changes could not be brought back.', USER)
+    else d.emit({ type: 'task.shelved', task: task.id, ref: task.shelf, left: Object.keys(task.changes) })
+  } else if (answer === 'no') {
+    // A later retry goes on where a yes would have.
+    if (ask.resume) resumeTask(d, task, ask.resume.again)
+    endTask(d, task, 'failed', `The user gave it up (${ask.kind}).`, USER)
+  } else if (ask.kind === 'budget') {
+    steerCrew(d, ask, true)
+  } else if (ask.kind === 'stall' && run?.role) {
+    if (guidance) d.emit({ type: 'task.steered', task: task.id, guidance })
+    d.emit({ type: 'run.resent', task: task.id, run: run.id, role: run.role, why: 'stall' })
+  } else if (ask.resume) {
+    if (yes && ask.grants) d.emit({ type: 'task.steered', task: task.id, grants: ask.grants })
+    // An unverified check has run already, and now counts as it is.
+    if (!(yes && ask.kind === 'unverified')) resumeTask(d, task, ask.resume[yes ? 'again' : 'rework'], guidance)
+  }
+}
+
+function steerCrew(d: Decision, { kind, role = '', subject = '' }: Ask, yes: boolean): void {
+  if (kind === 'budget' && !yes) d.emit({ type: 'budget.declined', day: subject })
+  if (!yes) return
+  if (kind === 'budget') d.emit({ type: 'budget.raised', subject, spent: spentOn(d.state, subject) })
+  if (kind === 'chatter') d.emit({ type: 'chatter.allowed', pair: subject })
+  if (kind === 'crash') d.emit({ type: 'role.summoned', role })
+  if (kind === 'login' || kind === 'errors') nudgeWaiting(d)
+}

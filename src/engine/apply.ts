@@ -1,0 +1,227 @@
+// The fold: how each event changes the state. It decides nothing, so that old journals keep their meaning.
+import { fingerprintOf } from './changes.ts'
+import type { CrewFact, Event, RoleFact, RunFact, TaskFact } from './events.ts'
+import { pairOf } from './mail-limits.ts'
+import { memberOf } from './select.ts'
+import { addSpend } from './spend.ts'
+import { CREW, type Member, type State, type Task, type TaskDefinition, USER } from './state.ts'
+
+const SENT_TIMES_KEPT = 100
+
+export function emptyState(): State {
+  return {
+    seq: 0,
+    launched: false,
+    launchedAt: 0,
+    tasks: {},
+    checkout: null,
+    roles: {},
+    asks: {},
+    askCount: 0,
+    chatter: {},
+    spend: { byRole: {}, byTask: {}, byDay: {} },
+    budgetBase: {},
+    pausedDay: null,
+  }
+}
+
+/** Changes `state` in place, and may keep parts of `event` in it. */
+export function apply(state: State, event: Event): void {
+  state.seq = event.seq
+  const at = Date.parse(event.at)
+  if (event.type === 'role.busy' && event.byUser) state.chatter = {}
+  const [subject = ''] = event.type.split('.')
+  if (subject === 'run') applyToRun(state, event as RunFact, at)
+  else if (['role', 'usage'].includes(subject)) applyToRole(state, event as RoleFact, at)
+  else if (['task', 'changes', 'tree', 'land', 'worker'].includes(subject)) applyToTask(state, event as TaskFact, at)
+  else applyToCrew(state, event as CrewFact, at)
+}
+
+function newTask(definition: TaskDefinition, since: number): Task {
+  const progress = { pinned: null, stage: null, runs: [], attempts: {}, reports: {}, bounces: {} }
+  const workspace = { changes: {}, origin: null, base: null, checked: null, landing: null, commits: [], shelf: null }
+  const rest = { guidance: [], grants: [], worker: null, workerDeaths: 0 }
+  return { ...definition, status: 'waiting', since, ...progress, ...workspace, ...rest }
+}
+
+function applyToTask(state: State, fact: TaskFact, at: number): void {
+  if (fact.type === 'task.added') state.tasks[fact.task] = newTask(fact.definition, at)
+  const task = state.tasks[fact.task] as Task
+  Object.assign(task, changeOfTask(task, fact, at))
+  if (fact.type === 'task.started' && fact.flow.workspace === 'in-place') state.checkout = task.id
+  if (state.checkout === task.id && (fact.type === 'task.shelved' || task.status === 'done')) state.checkout = null
+}
+
+function changeOfTask(task: Task, fact: TaskFact, at: number): Partial<Task> {
+  switch (fact.type) {
+    case 'task.added':
+      return {}
+    case 'task.started':
+      return { status: 'running', since: at, pinned: fact.flow }
+    case 'task.moved': {
+      const bounce = fact.bouncedBy && { [fact.bouncedBy]: (task.bounces[fact.bouncedBy] ?? 0) + 1 }
+      return { stage: fact.stage, runs: [], workerDeaths: 0, bounces: { ...task.bounces, ...bounce } }
+    }
+    case 'task.steered':
+      return {
+        guidance: task.guidance.concat(fact.guidance ?? []),
+        grants: task.grants.concat(fact.grants ?? []),
+        ...(fact.resetBounds && { bounces: {}, workerDeaths: 0 }),
+      }
+    case 'task.ended': {
+      // Every command reads the state, and a done task never runs again. Its story stays in the journal.
+      const forgotten = fact.outcome === 'done' && { body: '', pinned: null, stage: null, reports: {}, changes: {} }
+      return { status: fact.outcome, since: at, runs: [], workerDeaths: 0, ...forgotten }
+    }
+    case 'task.reopened':
+      return { status: 'waiting', since: at, bounces: {} }
+    case 'task.shelved':
+      return { shelf: fact.ref, base: null, origin: null, ...(fact.ref ? {} : { changes: {} }) }
+    case 'task.restored':
+      return { shelf: null, changes: fact.changes }
+    case 'changes.recorded':
+      return { changes: fact.changes, base: null }
+    case 'tree.checked':
+      return { checked: fact.checked }
+    case 'land.intended':
+      return { landing: fact.landing }
+    case 'land.complete':
+      return { landing: null, changes: {}, commits: [...task.commits, fact.commit] }
+    case 'worker.started':
+      return { worker: fact.process, workerDeaths: task.workerDeaths + (task.worker ? 1 : 0) }
+    case 'worker.ended':
+      return { worker: null }
+  }
+}
+
+function applyToRun(state: State, fact: RunFact, at: number): void {
+  const task = state.tasks[fact.task] as Task
+  const fingerprint = fingerprintOf(task.changes)
+  if (fact.type === 'run.started') {
+    const { run: id, step, attempt, role, writes, serve } = fact
+    const fresh = { status: 'queued', since: at, fingerprint, reminders: 0, queried: false } as const
+    task.runs.push({ id, task: task.id, step, attempt, ...(role && { role }), writes, serve, ...fresh })
+    task.attempts[step] = attempt
+  }
+  const run = task.runs.find(({ id }) => id === fact.run)
+  if (!run) return
+  switch (fact.type) {
+    case 'run.serving':
+      run.url = fact.url
+      break
+    case 'run.dispatched':
+      Object.assign(run, { status: 'open', since: at, mail: state.seq, fingerprint })
+      task.base ??= fact.base ?? null
+      task.origin ??= task.base
+      break
+    case 'run.resent':
+      run.mail = state.seq
+      if (fact.why === 'stall') run.reminders = 0
+      break
+    case 'run.reminded':
+      run.reminders += 1
+      break
+    case 'run.queried':
+      run.queried = true
+      break
+    case 'run.complete': {
+      const { type: _type, task: _task, step, seq: _seq, at: _at, ...report } = fact as typeof fact & Event
+      run.status = 'complete'
+      // The newest report comes last.
+      delete task.reports[step]
+      task.reports[step] = report
+      state.chatter = {}
+      break
+    }
+    case 'run.withdrawn':
+      task.runs = task.runs.filter((other) => other !== run)
+  }
+}
+
+function applyToRole(state: State, fact: RoleFact, at: number): void {
+  const member = memberOf(state, fact.role)
+  const changed = { ...member, ...changeOfMember(member, fact, at) }
+  state.roles[fact.role] = changed.status === member.status ? changed : { ...changed, since: at }
+  if (fact.type !== 'usage.recorded') return
+  const { byRole, byTask, byDay } = state.spend
+  byRole[fact.role] = addSpend(byRole[fact.role], fact.spend)
+  byDay[fact.day] = addSpend(byDay[fact.day], fact.spend)
+  if (fact.task) byTask[fact.task] = addSpend(byTask[fact.task], fact.spend)
+}
+
+function changeOfMember(member: Member, fact: RoleFact, at: number): Partial<Member> {
+  const gone = { pane: null, process: null, interrupted: member.interrupted || member.status === 'busy' }
+  switch (fact.type) {
+    case 'role.summoned':
+      return {
+        summoned: true,
+        stopped: false,
+        ...(fact.fresh && { conversation: null, interrupted: false }),
+        ...(!member.pane && { status: 'off', deaths: 0, dueAt: null }),
+      }
+    case 'role.stopped':
+      return { stopped: true }
+    case 'role.started': {
+      const pane = { pid: fact.pid, session: fact.session, since: at }
+      return { status: 'starting', pane, lastPid: fact.pid, dueAt: null }
+    }
+    case 'role.ready':
+      return { process: fact.process, conversation: fact.conversation, ...(!fact.midTurn && { status: 'idle' }) }
+    case 'role.busy':
+      return { status: 'busy', account: fact.account, interrupted: false, dueAt: null }
+    case 'role.idle':
+      return { status: 'idle', restedAt: at, deaths: 0, failures: 0, dueAt: null }
+    case 'role.limited':
+      return { status: 'limited', interrupted: true, failures: member.failures + 1, dueAt: fact.dueAt }
+    case 'role.nudged':
+      return { interrupted: false, dueAt: null }
+    case 'role.died':
+      return { ...gone, status: fact.dueAt === null ? 'crashed' : 'starting', deaths: fact.deaths, dueAt: fact.dueAt }
+    case 'role.ended':
+      return { ...gone, status: 'off', deaths: 0, failures: 0, dueAt: null }
+    case 'usage.recorded':
+      return { meter: fact.meter, account: fact.task }
+  }
+}
+
+function applyToCrew(state: State, fact: CrewFact, at: number): void {
+  switch (fact.type) {
+    case 'crew.launched':
+      Object.assign(state, { launched: true, launchedAt: at, pausedDay: null })
+      break
+    case 'crew.stopped':
+      state.launched = false
+      for (const member of Object.values(state.roles)) Object.assign(member, { summoned: false, stopped: false })
+      break
+    case 'mail.sent':
+      if (fact.from === USER) state.chatter = {}
+      else if (fact.from !== CREW) countMessage(state, fact.from, fact.to, at)
+      break
+    case 'chatter.allowed':
+      delete state.chatter[fact.pair]
+      break
+    case 'budget.raised':
+      state.budgetBase[fact.subject] = fact.spent
+      break
+    case 'budget.declined':
+      state.pausedDay = fact.day
+      break
+    case 'ask.raised': {
+      const { type: _type, seq: _seq, at: _at, ask: id, ...definition } = fact as typeof fact & Event
+      state.asks[id] = { id, since: at, ...definition }
+      state.askCount += 1
+      break
+    }
+    case 'ask.escalated':
+      delete state.asks[fact.ask]?.leadsUntil
+      break
+    case 'ask.settled':
+      delete state.asks[fact.ask]
+  }
+}
+
+function countMessage(state: State, from: string, to: string, at: number): void {
+  const member = memberOf(state, from)
+  state.roles[from] = { ...member, sent: [...member.sent, at].slice(-SENT_TIMES_KEPT) }
+  state.chatter[pairOf(from, to)] = (state.chatter[pairOf(from, to)] ?? 0) + 1
+}

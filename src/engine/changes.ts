@@ -1,0 +1,33 @@
+// The change set: which paths a task has changed in the checkout, from what and to what.
+import { createHash } from 'node:crypto'
+import type { Change, Changes, Version } from './state.ts'
+
+/** Names the content of a change set, whichever commit it is applied to. A judge's verdict binds to this. */
+export function fingerprintOf(changes: Changes): string {
+  const content = Object.entries(changes)
+    .filter(([, change]) => !change.output)
+    .map(([path, { after }]) => `${path}\0${after}`)
+    .sort()
+  return createHash('sha256').update(content.join('\0')).digest('hex').slice(0, 16)
+}
+
+/** Adds later changes to a set. A path that is back where it began leaves it. */
+export function mergeChanges(earlier: Changes, later: Changes): Changes {
+  const merged = new Map(Object.entries(earlier))
+  for (const [path, change] of Object.entries(later)) {
+    const known = merged.get(path)
+    const combined = { ...known, ...change, before: known ? known.before : change.before }
+    if (combined.before === combined.after) merged.delete(path)
+    else merged.set(path, combined)
+  }
+  return Object.fromEntries(merged)
+}
+
+export function pathsWhere(changes: Changes, test: (change: Change, path: string) => unknown): string[] {
+  return Object.entries(changes).flatMap(([path, change]) => (test(change, path) ? [path] : []))
+}
+
+/** One side of a change set, or of some of its paths. */
+export function versionsOf(changes: Changes, side: 'before' | 'after', paths?: string[]): Map<string, Version> {
+  return new Map((paths ?? Object.keys(changes)).map((path) => [path, changes[path]?.[side] ?? null]))
+}

@@ -1,0 +1,73 @@
+import type { Flow } from './flow.ts'
+import type {
+  AskDefinition,
+  Changes,
+  Checked,
+  Landing,
+  Member,
+  Meter,
+  Outcome,
+  ProcessId,
+  Report,
+  Run,
+  Spend,
+  TaskDefinition,
+} from './state.ts'
+
+/** A fact for the journal. Users keep their journals, so a type or a field may be added but never changed. */
+export type Fact = TaskFact | RunFact | RoleFact | CrewFact
+
+export type Event = Fact & { seq: number; at: string }
+
+export type TaskFact = { task: string } & (
+  | { type: 'task.added'; definition: TaskDefinition; by: string }
+  | { type: 'task.started'; flow: Flow }
+  | { type: 'task.moved'; stage: string; bouncedBy?: string }
+  | { type: 'task.steered'; guidance?: string; grants?: string[]; resetBounds?: true }
+  | { type: 'task.ended'; outcome: Outcome; reason: string; by?: string }
+  | { type: 'task.reopened' }
+  | { type: 'task.shelved'; ref: string | null; left: string[] }
+  | { type: 'task.restored'; changes: Changes }
+  | { type: 'changes.recorded'; changes: Changes }
+  | { type: 'tree.checked'; checked: Checked }
+  | { type: 'land.intended'; landing: Landing | null }
+  | { type: 'land.complete'; commit: string }
+  | { type: 'worker.started'; process: ProcessId }
+  | { type: 'worker.ended' }
+)
+
+export type RunFact = { task: string; run: string } & (
+  | ({ type: 'run.started' } & Pick<Run, 'step' | 'attempt' | 'role' | 'writes' | 'serve'>)
+  | { type: 'run.serving'; url: string }
+  | { type: 'run.dispatched'; role?: string; base?: string }
+  | { type: 'run.resent'; role: string; why: 'restart' | 'clear' | 'stall' }
+  | { type: 'run.reminded'; role: string }
+  | { type: 'run.queried' }
+  | ({ type: 'run.complete'; step: string } & Report)
+  | { type: 'run.withdrawn'; role?: string; why: string }
+)
+
+export type RoleFact = { role: string } & (
+  | { type: 'role.summoned'; fresh?: true }
+  | { type: 'role.stopped' }
+  | { type: 'role.started'; pid: number; session: string }
+  | { type: 'role.ready'; process: ProcessId; conversation: Member['conversation']; midTurn: boolean }
+  | { type: 'role.busy'; account: string | null; byUser: boolean }
+  | { type: 'role.idle' }
+  | { type: 'role.limited'; error: string; dueAt: number | null }
+  | { type: 'role.nudged' }
+  | { type: 'role.died'; deaths: number; dueAt: number | null }
+  | { type: 'role.ended' }
+  | { type: 'usage.recorded'; task: string | null; day: string; spend: Spend; meter: Meter }
+)
+
+export type CrewFact =
+  | { type: 'crew.launched' }
+  | { type: 'crew.stopped' }
+  | { type: 'mail.sent'; from: string; to: string; body: string }
+  | { type: 'chatter.allowed'; pair: string }
+  | { type: 'budget.raised'; subject: string; spent: Spend }
+  | { type: 'budget.declined'; day: string }
+  | ({ type: 'ask.raised'; ask: string } & AskDefinition)
+  | { type: 'ask.escalated'; ask: string }
+  | { type: 'ask.settled'; ask: string; task?: string; answer?: string }

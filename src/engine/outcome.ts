@@ -1,0 +1,87 @@
+// Where a task goes once every run of its stage has a verdict.
+import type { Decision } from './decision.ts'
+import type { Step } from './flow.ts'
+import { applies, stepOf } from './select.ts'
+import type { Report, Task } from './state.ts'
+import { endTask } from './tasks.ts'
+
+/** The grant with which a task may land although no test ran. */
+export const UNVERIFIED = 'unverified'
+
+/** How often a change made after the verdicts may send a task back to its judges. */
+const MAX_VOIDS = 2
+const VOIDS = '(void)'
+const QUOTED_CHARACTERS = 600
+
+export function moveOn(d: Decision, task: Task): void {
+  const steps = task.pinned?.steps ?? []
+  const rest = steps.slice(steps.findLastIndex((step) => step.stage === task.stage) + 1)
+  const next = rest.find((step) => applies(d.setup, task, step))
+  if (next) d.emit({ type: 'task.moved', task: task.id, stage: next.stage })
+  else endTask(d, task, 'done', summarize(task))
+}
+
+export function mayGoUnverified(d: Decision, task: Task): boolean {
+  return d.setup.checks.allowUnverified || task.grants.includes(UNVERIFIED)
+}
+
+export function concludeStage(d: Decision, task: Task): void {
+  const results = task.runs.map((run) => ({ step: stepOf(task, run.step), report: task.reports[run.step] as Report }))
+  const [worst] = ['blocked', 'fail', 'unverified'].flatMap((verdict) =>
+    results.filter(({ report }) => report.verdict === verdict),
+  )
+  if (!worst) moveOn(d, task)
+  else if (worst.report.verdict === 'fail') goBack(d, task, worst.step, worst.report)
+  else if (worst.report.verdict === 'blocked') hold(d, task, worst.step, worst.report)
+  else if (!mayGoUnverified(d, task)) hold(d, task, worst.step, { ...worst.report, wants: [UNVERIFIED] })
+  // A landing that lacked this permission has not happened yet.
+  else if (worst.step.action === 'land') d.emit({ type: 'task.moved', task: task.id, stage: worst.step.stage })
+  else moveOn(d, task)
+}
+
+function goBack(d: Decision, task: Task, step: Step, report: Report): void {
+  const loop = report.voided ? { goto: report.voided, max: MAX_VOIDS } : step.onFail
+  const counter = report.voided ? VOIDS : step.stage
+  if (loop && (task.bounces[counter] ?? 0) < loop.max) {
+    d.emit({ type: 'task.moved', task: task.id, stage: loop.goto, bouncedBy: counter })
+    return
+  }
+  const what = loop ? `failed ${step.name} again, and has used up its returns to ${loop.goto}` : `failed ${step.name}`
+  d.raise({
+    kind: loop ? 'bound' : 'failed',
+    text: `${task.id} ${what}. Try again?\n${quote(report)}`,
+    task: task.id,
+    resume: { again: loop?.goto ?? step.stage, rework: step.onFail?.goto ?? reworkStage(d, task, step) },
+  })
+}
+
+function hold(d: Decision, task: Task, step: Step, report: Report): void {
+  const { wants, verdict } = report
+  const question = wants ? 'needs your approval to go on.' : `is blocked at ${step.name}. Try again?`
+  d.raise({
+    kind: verdict === 'unverified' ? 'unverified' : wants ? 'approval' : 'blocked',
+    text: `${task.id} ${question}\n${quote(report)}`,
+    task: task.id,
+    grants: wants,
+    resume: { again: step.stage, rework: reworkStage(d, task, step) },
+  })
+}
+
+/** The stage that can act on the user's words. An action cannot, so the last builder before it gets them. */
+function reworkStage(d: Decision, task: Task, step: Step): string {
+  if (!step.action) return step.stage
+  const steps = task.pinned?.steps ?? []
+  const builder = steps
+    .slice(0, steps.indexOf(step))
+    .findLast((other) => other.role && !other.judge && applies(d.setup, task, other))
+  return (builder ?? step).stage
+}
+
+function quote({ body, artifact }: Report): string {
+  return body.length > QUOTED_CHARACTERS ? `${body.slice(0, QUOTED_CHARACTERS)}… (the rest is in ${artifact})` : body
+}
+
+function summarize(task: Task): string {
+  const reports = task.pinned?.steps.flatMap(({ name }) => task.reports[name] ?? []) ?? []
+  return reports.map((report) => `${report.artifact} (${report.by}, ${report.verdict}):\n${quote(report)}`).join('\n\n')
+}

@@ -1,0 +1,111 @@
+// The life of a role's process: started, ready, dead, started again.
+import type { Decision } from './decision.ts'
+import { asksWhere, heldRun, isAgent, memberOf } from './select.ts'
+import type { Member, ProcessId } from './state.ts'
+
+/** The wait before each restart in a row. One more death is a crash loop. */
+const RESTART_DELAYS_MS = [0, 500, 1000, 2000]
+/** A process that lived this long was not in a crash loop. */
+const HEALTHY_LIFE_MS = 5 * 60_000
+
+/** Has a role started that is not always on, now that there is something for it to do. */
+export function summon(d: Decision, role: string): void {
+  const { summoned, stopped, status } = memberOf(d.state, role)
+  const lazy = isAgent(d.setup, role) && !d.setup.roles[role]?.alwaysOn
+  if (d.state.launched && lazy && !summoned && !stopped && status !== 'crashed') d.emit({ type: 'role.summoned', role })
+}
+
+/** The user wants the role to run, whatever has happened to it. */
+export function wantRole(d: Decision, role: string, fresh = false): void {
+  const { summoned, stopped, status } = memberOf(d.state, role)
+  const wanted = (summoned || d.setup.roles[role]?.alwaysOn) && !stopped && status !== 'crashed'
+  if (fresh || !wanted) d.emit({ type: 'role.summoned', role, fresh: fresh || undefined })
+  d.drop((ask) => ask.kind === 'crash' && ask.role === role)
+}
+
+export function roleStarted(d: Decision, role: string, pid: number, session: string): void {
+  const { pane, lastPid } = memberOf(d.state, role)
+  if (lastPid === pid) return
+  if (pane) roleDied(d, role, pane.pid, '')
+  d.emit({ type: 'role.started', role, pid, session })
+  d.drop((ask) => ask.kind === 'crash' && ask.role === role)
+}
+
+export interface Readiness {
+  source: string
+  process: ProcessId
+  conversation: Member['conversation']
+  /** Whether the assignment of the run that the role holds still lies in its mailbox. */
+  assignmentWaits: boolean
+}
+
+export function roleReady(d: Decision, role: string, { source, assignmentWaits, ...ready }: Readiness): void {
+  const midTurn = source === 'compact'
+  d.emit({ type: 'role.ready', role, ...ready, midTurn })
+  d.drop((ask) => ask.kind === 'startup' && ask.role === role)
+  if (midTurn) return
+  const run = heldRun(d.state, role)
+  if (run && !assignmentWaits) {
+    d.emit({ type: 'run.resent', task: run.task, run: run.id, role, why: source === 'clear' ? 'clear' : 'restart' })
+  } else if (!run && source === 'resume' && memberOf(d.state, role).interrupted) d.emit({ type: 'role.nudged', role })
+}
+
+export function roleDied(d: Decision, role: string, pid: number, lastLines: string): void {
+  const member = memberOf(d.state, role)
+  if (member.pane?.pid !== pid) return
+  const deaths = d.clock.now - member.pane.since > HEALTHY_LIFE_MS ? 1 : member.deaths + 1
+  const delay = RESTART_DELAYS_MS[deaths - 1]
+  dropDialogs(d, role)
+  d.emit({ type: 'role.died', role, deaths, dueAt: delay === undefined ? null : d.clock.now + delay })
+  if (delay !== undefined) return
+  const advice = `Start it again? \`agentcrew restart ${role} --fresh\` does so without its conversation.`
+  d.raise({
+    kind: 'crash',
+    role,
+    text: `${role} exited ${deaths} times in a row. ${advice} Its last lines:\n${lastLines}`,
+  })
+}
+
+/** There is no process to die: something that the start needs is missing. */
+export function roleUnstartable(d: Decision, role: string, why: string): void {
+  const { pane, status, deaths } = memberOf(d.state, role)
+  if (pane || status === 'crashed') return
+  d.emit({ type: 'role.died', role, deaths, dueAt: null })
+  d.raise({ kind: 'crash', role, text: `${role} could not be started. Try again?\n${why}` })
+}
+
+/** The process is gone on purpose. */
+export function roleEnded(d: Decision, role: string): void {
+  dropDialogs(d, role)
+  d.drop((ask) => ask.role === role && ['crash', 'login', 'errors'].includes(ask.kind))
+  if (memberOf(d.state, role).status !== 'off') d.emit({ type: 'role.ended', role })
+}
+
+export function roleStuck(d: Decision, role: string, pid: number, lastLines: string): void {
+  const { status, pane } = memberOf(d.state, role)
+  if (status !== 'starting' || pane?.pid !== pid) return
+  if (asksWhere(d.state, (ask) => ask.kind === 'startup' && ask.role === role).length) return
+  const text = `${role} is not ready, and may be at a dialog. Run \`agentcrew attach ${role}\`. Its last lines:\n${lastLines}`
+  d.raise({ kind: 'startup', role, text })
+}
+
+export function dropDialogs(d: Decision, role: string): void {
+  d.drop((ask) => ask.role === role && (ask.kind === 'permission' || ask.kind === 'startup'))
+}
+
+/** Tells the roles to go on whose turns failed for a reason that waiting does not cure. */
+export function nudgeWaiting(d: Decision): void {
+  for (const [role, { status, dueAt, interrupted }] of Object.entries(d.state.roles)) {
+    if (status === 'limited' && dueAt === null && interrupted) d.emit({ type: 'role.nudged', role })
+  }
+}
+
+export function passDeadlines(d: Decision): void {
+  const { now } = d.clock
+  for (const [role, { status, dueAt }] of Object.entries(d.state.roles)) {
+    if (status === 'limited' && dueAt !== null && dueAt <= now) d.emit({ type: 'role.nudged', role })
+  }
+  for (const ask of asksWhere(d.state, ({ leadsUntil }) => leadsUntil !== undefined && leadsUntil <= now)) {
+    d.emit({ type: 'ask.escalated', ask: ask.id })
+  }
+}

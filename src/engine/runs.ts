@@ -1,0 +1,133 @@
+import { BadInput } from '../errors.ts'
+import { fingerprintOf } from './changes.ts'
+import type { Decision } from './decision.ts'
+import { HUMAN } from './flow.ts'
+import { acceptText } from './mail-limits.ts'
+import { criteriaOf, heldRun, isAgent, isOnDuty, liveRuns, lookUp, requireTask, stepOf } from './select.ts'
+import type { Setup } from './setup.ts'
+import { type Changes, type Report, type Run, type State, type Task, VERDICTS } from './state.ts'
+import { writesAnything } from './writes.ts'
+
+export interface AcceptanceRow {
+  met: boolean
+  evidence: string
+}
+
+export interface ReportInput {
+  run: string
+  verdict: string
+  body: string
+  acceptance?: AcceptanceRow[]
+}
+
+/** Whether the run's changes to the checkout belong to its task. */
+export function isWritingRun(task: Task, run: Run): boolean {
+  return task.pinned?.workspace === 'in-place' && writesAnything(run.writes)
+}
+
+/** The queued runs that can be handed out now: to each agent one at a time, in the order of the tasks. */
+export function dueRuns(state: State, setup: Setup): Run[] {
+  const queued = liveRuns(state).filter((run) => run.status === 'queued' && (!run.serve || run.url))
+  return queued.filter((run) => {
+    const { role = '' } = run
+    if (!isAgent(setup, role)) return true
+    return isOnDuty(state, role) && !heldRun(state, role) && queued.find((other) => other.role === role) === run
+  })
+}
+
+/** `found` is the checkout as the run finds it: a snapshot, and the task's changes in it. */
+export function dispatch(d: Decision, id: string, found?: { snapshot: string; changes: Changes }): void {
+  const run = dueRuns(d.state, d.setup).find((due) => due.id === id)
+  if (!run) return
+  const task = requireTask(d.state, run.task)
+  if (found && !task.base) recordChanges(d, task, found.changes)
+  const base = isWritingRun(task, run) ? found?.snapshot : undefined
+  d.emit({ type: 'run.dispatched', task: task.id, run: id, role: run.role, base })
+  if (run.role !== HUMAN) return
+  const { name, prompt = 'Does it pass?' } = stepOf(task, run.step)
+  d.raise({
+    kind: 'step',
+    text: `${task.id} (${task.title}) is at your step ${name}. ${prompt}`,
+    task: task.id,
+    run: id,
+  })
+}
+
+export function recordChanges(d: Decision, task: Task, changes: Changes): void {
+  if (task.base || JSON.stringify(changes) !== JSON.stringify(task.changes)) {
+    d.emit({ type: 'changes.recorded', task: task.id, changes })
+  }
+}
+
+/** The run that `reporter` may report on. Someone outside the crew has no role. */
+export function reportableRun(state: State, setup: Setup, id: string, reporter: string | undefined): Run {
+  const run = liveRuns(state).find((live) => live.id === id && live.status === 'open')
+  if (!run) throw unknownRun(state, id, reporter)
+  if (!run.role)
+    throw new BadInput(`${id} is an action, and only code gives its verdict.`, 'Run `agentcrew status` to follow it.')
+  const allowed = reporter === undefined ? !isAgent(setup, run.role) : reporter === run.role
+  if (!allowed) {
+    throw new BadInput(
+      `${id} is held by ${run.role}, and nobody else can report on it.`,
+      `Send ${run.role} a message instead.`,
+    )
+  }
+  return run
+}
+
+function unknownRun(state: State, id: string, reporter: string | undefined): BadInput {
+  const [taskId = '', step = '', attempt] = id.split('.')
+  const task = lookUp(state.tasks, taskId)
+  const begun = task && Number(attempt) <= (lookUp(task.attempts, step) ?? 0)
+  const queued = task?.runs.some((run) => run.id === id && run.status === 'queued')
+  const over = queued ? 'has not been handed out yet' : 'is over: it has been reported or withdrawn'
+  const held = reporter && heldRun(state, reporter)
+  const next = held ? `You hold ${held.id}.` : 'You hold no run. Do nothing more, and end your turn.'
+  return new BadInput(
+    begun ? `The run ${id} ${over}.` : `There is no run ${id}.`,
+    reporter ? next : 'Run `agentcrew status` to see the open runs.',
+  )
+}
+
+/** Checks a report against its run, and gives the text of its artifact. */
+export function reportText(task: Task, run: Run, { verdict, body, acceptance = [] }: ReportInput): string {
+  if (!VERDICTS.some((known) => known === verdict)) {
+    throw new BadInput(`There is no verdict ${verdict}.`, `Report again with one of ${VERDICTS.join(', ')}.`)
+  }
+  const criteria = criteriaOf(task.body)
+  const required = stepOf(task, run.step).judge && verdict === 'pass'
+  const filled = acceptance.length === criteria.length && acceptance.every((row) => row.evidence.trim())
+  if (criteria.length && required && !filled) {
+    const rows = criteria.map((row, index) => `${index + 1}. ${row}`).join('\n')
+    throw new BadInput(
+      `A pass needs \`acceptance\`: for each of these rows, in order, whether it is met and the evidence.\n${rows}`,
+    )
+  }
+  const rows = acceptance.slice(0, criteria.length)
+  if (verdict === 'pass' && rows.some((row) => !row.met)) {
+    throw new BadInput('A task with an unmet acceptance row cannot pass.', 'Report `fail`, and say what is missing.')
+  }
+  const table = rows.map(({ met, evidence }, index) => `- [${met ? 'x' : ' '}] ${criteria[index]}\n  ${evidence}`)
+  return acceptText('report', table.length ? `${body}\n\n## Acceptance\n${table.join('\n')}` : body)
+}
+
+/** Takes a role's or a person's report, with the task's changes if the run may have altered them. */
+export function report(d: Decision, input: ReportInput, reporter: string | undefined, changes?: Changes): void {
+  const run = reportableRun(d.state, d.setup, input.run, reporter)
+  const task = requireTask(d.state, run.task)
+  const body = reportText(task, run, input)
+  if (changes) recordChanges(d, task, changes)
+  completeRun(d, run, { verdict: input.verdict as Report['verdict'], body })
+}
+
+export type Result = Pick<Report, 'verdict' | 'body' | 'wants' | 'voided'>
+
+export function completeRun(d: Decision, run: Run, result: Result): void {
+  const task = requireTask(d.state, run.task)
+  const step = stepOf(task, run.step)
+  // A judge vouches for what it was given, not for what was changed while it looked.
+  const fingerprint = step.action || isWritingRun(task, run) ? fingerprintOf(task.changes) : run.fingerprint
+  const about = { by: run.role ?? step.action ?? '', artifact: `${step.artifact}-v${run.attempt}.md`, fingerprint }
+  d.emit({ type: 'run.complete', task: task.id, run: run.id, step: run.step, ...about, ...result })
+  d.drop((ask) => ask.run === run.id)
+}

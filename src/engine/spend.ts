@@ -1,0 +1,22 @@
+import type { Spend } from './state.ts'
+
+export const NO_SPEND: Spend = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, usd: 0 }
+
+export function addSpend(a: Spend = NO_SPEND, b: Spend = NO_SPEND): Spend {
+  return {
+    input: a.input + b.input,
+    output: a.output + b.output,
+    cacheRead: a.cacheRead + b.cacheRead,
+    cacheWrite: a.cacheWrite + b.cacheWrite,
+    // Rounded to a billionth, so that sums do not collect the noise of binary fractions.
+    usd: Math.round((a.usd + b.usd) * 1e9) / 1e9,
+  }
+}
+
+export function tokensOf(spend: Spend): number {
+  return spend.input + spend.output + spend.cacheRead + spend.cacheWrite
+}
+
+export function dollars(usd: number): string {
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`
+}

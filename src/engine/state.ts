@@ -1,0 +1,232 @@
+import type { Flow } from './flow.ts'
+
+export const VERDICTS = ['pass', 'fail', 'blocked'] as const
+export type Verdict = (typeof VERDICTS)[number] | 'unverified'
+
+/** The sender of mail that the user writes, and of mail that code writes. */
+export const USER = 'user'
+export const CREW = 'crew'
+
+/** The fold of the journal. Times are milliseconds since the epoch. */
+export interface State {
+  /** The number of the last event. */
+  seq: number
+  launched: boolean
+  launchedAt: number
+  tasks: Record<string, Task>
+  /** The task that holds the user's checkout. */
+  checkout: string | null
+  roles: Record<string, Member>
+  /** The open asks. */
+  asks: Record<string, Ask>
+  askCount: number
+  /** Messages between each pair of roles since the work last moved. */
+  chatter: Record<string, number>
+  spend: Record<'byRole' | 'byTask' | 'byDay', Record<string, Spend>>
+  /** For a task's id or a day: what had been spent when the user last let the crew go on. */
+  budgetBase: Record<string, Spend>
+  /** The day on which the user declined to spend more. */
+  pausedDay: string | null
+}
+
+export interface TaskDefinition {
+  id: string
+  title: string
+  body: string
+  tags: string[]
+  needs: string[]
+  scope: string[]
+  /** A lower number goes first. */
+  priority: number
+  flow: string
+  role?: string
+}
+
+export type Outcome = 'done' | 'failed' | 'cancelled' | 'skipped'
+
+export interface Task extends TaskDefinition {
+  status: 'waiting' | 'running' | Outcome
+  since: number
+  /** The flow as it was when the task started. */
+  pinned: Flow | null
+  stage: string | null
+  /** The runs of this visit to the stage. */
+  runs: Run[]
+  /** By step: how many runs it has had, and the last report on it. */
+  attempts: Record<string, number>
+  reports: Record<string, Report>
+  /** By stage: how often it has sent the task back. */
+  bounces: Record<string, number>
+  /** What the user said when the task waited for them. */
+  guidance: string[]
+  /** What the user has approved for this task. */
+  grants: string[]
+  changes: Changes
+  /** Snapshots of the checkout: before the task first wrote, and before writes that `changes` lacks so far. */
+  origin: string | null
+  base: string | null
+  /** The last tree on which the checks ran without failing. */
+  checked: Checked | null
+  landing: Landing | null
+  commits: string[]
+  /** The ref that keeps the changes while they are out of the checkout. */
+  shelf: string | null
+  /** The process that does the task's actions, and how many died since one was last finished. */
+  worker: ProcessId | null
+  workerDeaths: number
+}
+
+export interface Run {
+  id: string
+  task: string
+  step: string
+  attempt: number
+  /** Absent for an action. */
+  role?: string
+  status: 'queued' | 'open' | 'complete'
+  since: number
+  /** The run may write a path that every one of these lists of globs allows. */
+  writes: string[][]
+  /** The run waits for the dev server, or has it at `url`. */
+  serve: boolean
+  url?: string
+  /** The change set that the run was given. */
+  fingerprint: string
+  /** The number of the mail that carries the assignment. */
+  mail?: number
+  reminders: number
+  /** `report` has asked about changed paths that nobody claimed. */
+  queried: boolean
+}
+
+export interface Report {
+  run: string
+  /** The role, or the action. */
+  by: string
+  verdict: Verdict
+  body: string
+  /** The name of the file that holds `body`. */
+  artifact: string
+  fingerprint: string
+  /** An action is blocked until the user gives these grants. */
+  wants?: string[]
+  /** A landing found this stage's verdict void. */
+  voided?: string
+}
+
+/** A file as git names it, `<mode> <object id>`, or null where there is no file. */
+export type Version = string | null
+
+export interface Change {
+  before: Version
+  after: Version
+  /** The role that made the change was not allowed to. */
+  outside?: true
+  /** Someone else has changed the file as well. */
+  shared?: true
+  /** Code wrote the file from a report, so no verdict depends on it. */
+  output?: true
+}
+
+export type Changes = Record<string, Change>
+
+export interface Checked {
+  tree: string
+  verdict: 'pass' | 'unverified'
+}
+
+export interface Landing {
+  commit: string
+  parent: string | null
+  branch: string
+}
+
+/** A process id alone may be reused, so the start time goes with it. */
+export interface ProcessId {
+  pid: number
+  started: string
+}
+
+/** What is known about a role's process. */
+export interface Member {
+  status: 'off' | 'starting' | 'idle' | 'busy' | 'limited' | 'crashed'
+  since: number
+  /** A role that is not always on has been needed, or the user has stopped the role. */
+  summoned: boolean
+  stopped: boolean
+  /** The pane's process and its tmux session, while it lives. */
+  pane: { pid: number; session: string; since: number } | null
+  /** The process of the latest pane, alive or not, so that no death is counted twice. */
+  lastPid: number | null
+  /** The agent's own process, once it is ready. It is the pane's, unless a wrapper script runs it. */
+  process: ProcessId | null
+  conversation: { id: string; transcript: string } | null
+  /** When the last turn ended well. */
+  restedAt: number
+  /** The last turn was cut short. */
+  interrupted: boolean
+  /** Deaths and failed turns in a row, and when to try again. */
+  deaths: number
+  failures: number
+  dueAt: number | null
+  /** The task that the role's tokens are charged to, and how far they have been counted. */
+  account: string | null
+  meter: Meter
+  /** When the role sent its latest messages. */
+  sent: number[]
+}
+
+export interface Meter {
+  /** By transcript: the bytes read, and the last message with the output tokens counted for it. */
+  transcripts: Record<string, { offset: number; message: string | null; output: number }>
+  cost: { offset: number; session: string | null; usd: number }
+}
+
+export interface Spend {
+  input: number
+  output: number
+  cacheRead: number
+  cacheWrite: number
+  usd: number
+}
+
+export type AskKind =
+  | 'bound'
+  | 'failed'
+  | 'blocked'
+  | 'unverified'
+  | 'approval'
+  | 'step'
+  | 'stall'
+  | 'workspace'
+  | 'budget'
+  | 'question'
+  | 'permission'
+  | 'startup'
+  | 'login'
+  | 'crash'
+  | 'errors'
+  | 'chatter'
+
+export interface AskDefinition {
+  kind: AskKind
+  text: string
+  task?: string
+  role?: string
+  run?: string
+  /** The stages at which the waiting task goes on: after a plain yes, and after an answer in words. */
+  resume?: { again: string; rework: string }
+  /** What a yes grants. */
+  grants?: string[]
+  /** What the ask is about, where neither a task nor a role says so. */
+  subject?: string
+  /** A worker's question is the lead's until this time, and then the user's. */
+  leadsUntil?: number
+  /** The hook that holds a permission dialog open. */
+  process?: ProcessId
+}
+
+export interface Ask extends AskDefinition {
+  id: string
+  since: number
+}

@@ -1,0 +1,115 @@
+import { BadInput } from '../errors.ts'
+import type { Decision } from './decision.ts'
+import { acceptText } from './mail-limits.ts'
+import { asksWhere, isOpen, lookUp, requireRole, requireTask, taskState } from './select.ts'
+import { CREW, type Outcome, type Task, type TaskDefinition } from './state.ts'
+
+export type NewTask = Pick<TaskDefinition, 'title'> & Partial<Omit<TaskDefinition, 'id'>>
+
+export const DEFAULT_PRIORITY = 2
+const MAX_TITLE_LENGTH = 200
+const ONBOARDING = 'ONBOARDING'
+
+export function isOnboarding(task: { id: string }): boolean {
+  return task.id.startsWith(ONBOARDING)
+}
+
+/** `lastInHistory` is the highest task number in git's history, which other clones have used too. */
+export function addTask(d: Decision, input: NewTask, by: string, lastInHistory = 0): string {
+  const numberOf = (id: string): number => Number(/^TASK-(\d+)$/.exec(id)?.[1] ?? 0)
+  const last = Object.keys(d.state.tasks).reduce((most, id) => Math.max(most, numberOf(id)), lastInHistory)
+  return define(d, `TASK-${last + 1}`, input, by)
+}
+
+/** Gives the open onboarding task, adding one if there is none. */
+export function addOnboarding(d: Decision): string {
+  const flow = d.setup.onboardingFlow
+  if (!flow) throw new BadInput(`The preset ${d.setup.preset} has no onboarding.`)
+  const earlier = Object.values(d.state.tasks).filter(isOnboarding)
+  const id = earlier.length ? `${ONBOARDING}-${earlier.length + 1}` : ONBOARDING
+  return earlier.find(isOpen)?.id ?? define(d, id, { title: 'Get to know the project', flow, priority: 0 }, CREW)
+}
+
+function define(d: Decision, id: string, input: NewTask, by: string): string {
+  const { flow = d.setup.defaultFlow, priority = DEFAULT_PRIORITY, scope = [], role } = input
+  const title = input.title.replace(/[\s\p{Cc}]+/gu, ' ').trim()
+  if (!title || title.length > MAX_TITLE_LENGTH) {
+    throw new BadInput(`A task needs a title of 1 to ${MAX_TITLE_LENGTH} characters.`, 'Put the details in its body.')
+  }
+  if (!lookUp(d.setup.flows, flow)) {
+    throw new BadInput(`There is no flow ${flow}.`, `The flows are ${Object.keys(d.setup.flows).join(', ')}.`)
+  }
+  if (!Number.isSafeInteger(priority) || priority < 0) {
+    throw new BadInput('The priority must be a whole number.', `0 goes first, and the default is ${DEFAULT_PRIORITY}.`)
+  }
+  const stray = scope.find((glob) => /^!?(\/|~\/|\s*$)|(^|\/)\.\.(\/|$)/.test(glob))
+  if (stray !== undefined) {
+    throw new BadInput(`The scope "${stray}" is not a path in the repository.`, 'Give it from the root, like src/**.')
+  }
+  if (role) requireRole(d.setup, role)
+  const needs = [...new Set(input.needs?.map((need) => requireTask(d.state, need).id))]
+  const tags = [...new Set(input.tags?.map((tag) => tag.trim()))]
+  const body = acceptText('body', input.body ?? '')
+  d.emit({
+    type: 'task.added',
+    task: id,
+    by,
+    definition: { id, title, body, tags, needs, scope, priority, flow, role },
+  })
+  return id
+}
+
+export function withdrawRuns(d: Decision, task: Task, why: string): void {
+  for (const { id, role, status } of task.runs) {
+    if (status === 'complete') continue
+    d.emit({ type: 'run.withdrawn', task: task.id, run: id, role: status === 'open' ? role : undefined, why })
+    d.drop((ask) => ask.run === id)
+  }
+}
+
+export function endTask(d: Decision, task: Task, outcome: Outcome, reason: string, by?: string): void {
+  withdrawRuns(d, task, `${task.id} is ${outcome}`)
+  d.drop((ask) => ask.task === task.id && ask.kind !== 'permission')
+  d.emit({ type: 'task.ended', task: task.id, outcome, reason, by })
+}
+
+export function cancelTask(d: Decision, id: string, by: string): Task {
+  const task = requireTask(d.state, id)
+  const next = `Run \`agentcrew task show ${task.id}\` to see how it went.`
+  if (!isOpen(task)) throw new BadInput(`${task.id} is already ${task.status}.`, next)
+  if (task.landing) throw new BadInput(`${task.id} is being committed, and it is too late to cancel that.`, next)
+  endTask(d, task, 'cancelled', `Cancelled by the ${by}.`, by)
+  return task
+}
+
+/** Sends a task that waits for the user to `stage`, with its bounds reset. */
+export function resumeTask(d: Decision, task: Task, stage: string, guidance?: string): void {
+  d.emit({ type: 'task.steered', task: task.id, guidance, resetBounds: true })
+  withdrawRuns(d, task, 'the user restarted the step')
+  d.emit({ type: 'task.moved', task: task.id, stage })
+}
+
+export function retryTask(d: Decision, id: string, note = ''): Task {
+  const task = requireTask(d.state, id)
+  const guidance = acceptText('note', note) || undefined
+  const state = taskState(d.state, task)
+  if (state === 'failed' || state === 'cancelled') {
+    if (guidance) d.emit({ type: 'task.steered', task: task.id, guidance })
+    d.emit({ type: 'task.reopened', task: task.id })
+    return task
+  }
+  const [ask] = asksWhere(d.state, (open) => open.task === task.id && (Boolean(open.resume) || open.kind === 'stall'))
+  if (!ask || !task.stage) {
+    const next = {
+      skipped: `Retry the task that it needs (${task.needs.join(', ')}), and it follows by itself.`,
+      'needs-you': 'Run `agentcrew asks` to see what it waits for.',
+    }[state as string]
+    throw new BadInput(
+      `${task.id} is ${state}, with nothing to retry.`,
+      next ?? 'Run `agentcrew status` to see the crew.',
+    )
+  }
+  d.emit({ type: 'ask.settled', ask: ask.id, task: task.id, answer: guidance ?? 'retry' })
+  resumeTask(d, task, ask.resume?.[guidance ? 'rework' : 'again'] ?? task.stage, guidance)
+  return task
+}

@@ -1,0 +1,60 @@
+// A role's turns, as its hooks tell of them.
+import type { Decision } from './decision.ts'
+import { dropDialogs, nudgeWaiting } from './roles.ts'
+import { asksWhere, heldRun, isOnDuty, memberOf } from './select.ts'
+
+const MAX_REMINDERS = 2
+const FIRST_RETRY_MS = 5000
+const LONGEST_RETRY_MS = 5 * 60_000
+/** Failed turns in a row before the user is asked. A subscription's limit can last for five hours. */
+const MAX_FAILURES = { passing: 100, other: 3 }
+const PASSING_ERRORS = ['rate_limit', 'overloaded', 'server_error']
+
+export function turnBegan(d: Decision, role: string, byUser: boolean): void {
+  const account = heldRun(d.state, role)?.task ?? null
+  const member = memberOf(d.state, role)
+  if (byUser || member.status !== 'busy' || member.account !== account) {
+    d.emit({ type: 'role.busy', role, account, byUser })
+  }
+  // The user is answering in the pane.
+  if (byUser) d.drop((ask) => ask.kind === 'question' && ask.role === role)
+}
+
+export function turnEnded(d: Decision, role: string): void {
+  d.emit({ type: 'role.idle', role })
+  dropDialogs(d, role)
+  d.drop((ask) => ask.kind === 'errors' && ask.role === role)
+  const cured = (ask: { kind: string; role?: string }): boolean => ask.kind === 'login' && ask.role === role
+  if (!asksWhere(d.state, cured).length) return
+  d.drop(cured)
+  nudgeWaiting(d)
+}
+
+/** The role has read all its mail and rests. If it still holds a run, it has forgotten to report. */
+export function remind(d: Decision, role: string): void {
+  const run = heldRun(d.state, role)
+  if (!run || !isOnDuty(d.state, role) || memberOf(d.state, role).status !== 'idle') return
+  if (asksWhere(d.state, (ask) => ask.role === role && (ask.kind === 'question' || ask.kind === 'stall')).length) return
+  if (run.reminders < MAX_REMINDERS) {
+    d.emit({ type: 'run.reminded', task: run.task, run: run.id, role })
+    return
+  }
+  const text = `${role} has not reported on ${run.id}, after ${MAX_REMINDERS} reminders. Send the assignment again?`
+  d.raise({ kind: 'stall', text, role, task: run.task, run: run.id })
+}
+
+export function turnFailed(d: Decision, role: string, error: string, message: string): void {
+  const { failures } = memberOf(d.state, role)
+  const kind = error === 'authentication_failed' ? 'login' : 'errors'
+  const retries = kind === 'login' ? 0 : MAX_FAILURES[PASSING_ERRORS.includes(error) ? 'passing' : 'other']
+  const dueAt = failures < retries ? d.clock.now + Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS) : null
+  d.emit({ type: 'role.limited', role, error, dueAt })
+  dropDialogs(d, role)
+  // The roles share one account, so one ask speaks for them all.
+  if (dueAt !== null || asksWhere(d.state, (ask) => ask.kind === kind).length) return
+  const text =
+    kind === 'login'
+      ? `${role} is not logged in. Run \`agentcrew attach ${role}\` and /login there.`
+      : `The requests of ${role} keep failing. Try again?`
+  d.raise({ kind, role, text: `${text}\n${message}` })
+}

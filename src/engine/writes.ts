@@ -1,0 +1,35 @@
+import picomatch from 'picomatch'
+
+/** No glob in the config opens these: they are git's, the crew's own, and the user's settings for their agent. */
+const PROTECTED = ['**/.git', '**/.git/**', '.agent-crew/**', '!.agent-crew/knowledge/**', '.claude/settings*.json']
+
+/** Whether the last of `globs` that matches `path` is a positive one. A folder stands for everything in it. */
+export function matches(globs: string[], path: string, nocase = false): boolean {
+  const last = globs.findLast((glob) => {
+    const pattern = glob.replace(/^!?(\.?\/)?/, '').replace(/\/$/, '')
+    // Brackets and parentheses are common in the folder names of web frameworks, so the plain text counts too.
+    const folder = pattern.replace(/\/\*\*$/, '')
+    if (pattern === '' || pattern === '.' || path === pattern || path.startsWith(`${folder}/`)) return true
+    return picomatch.isMatch(path, pattern, { dot: true, nocase })
+  })
+  if (last === undefined) return globs.length > 0 && globs.every((glob) => glob.startsWith('!'))
+  return !last.startsWith('!')
+}
+
+export function isProtected(path: string): boolean {
+  // On macOS another case names the same file.
+  return matches(PROTECTED, path, true)
+}
+
+export function mayWrite(writes: string[][], path: string): boolean {
+  return !isProtected(path) && writes.every((globs) => matches(globs, path))
+}
+
+export function writesAnything(writes: string[][]): boolean {
+  return writes.every((globs) => globs.length > 0)
+}
+
+export function describeWrites(writes: string[][]): string {
+  const limits = writes.filter((globs) => globs.join() !== '**').map((globs) => globs.join(', '))
+  return limits.join('; and within that only ') || 'any file of the project'
+}
