@@ -1,4 +1,6 @@
-import { type Ecosystem, given } from '../stack.ts'
+import type { Folder } from '../files/folder.ts'
+import { chooseScripts, SCRIPT_NAMES } from '../scripts/choose.ts'
+import { type Commands, type Ecosystem, given } from '../stack.ts'
 
 export const dart: Ecosystem = {
   languages: ['Dart'],
@@ -8,18 +10,39 @@ export const dart: Ecosystem = {
     const isFlutter = pubspec.get('dependencies', 'flutter').exists
     const tool = isFlutter ? 'flutter' : 'dart'
     const integration = isFlutter && folder.find(/^integration_test\/.*_test\.dart$/)
+    const melos = melosCommands(folder)
     return {
       manager: given(folder, file, tool),
-      // There is no build: it needs a target platform, which is the user's choice.
+      // There is no usual build: it needs a target platform, which is the user's choice.
       commands: {
-        setup: given(folder, file, `${tool} pub get`),
+        setup: melos?.setup ?? given(folder, file, `${tool} pub get`),
         dev: given(folder, isFlutter && folder.first('lib/main.dart'), 'flutter run'),
-        lint: given(folder, file, `${tool} analyze`),
-        test: given(folder, folder.find(/^test\/.*_test\.dart$/), `${tool} test`),
-        e2e: given(folder, integration, 'flutter test integration_test'),
+        lint: melos?.lint ?? given(folder, file, `${tool} analyze`),
+        test: melos?.test ?? given(folder, folder.find(/^test\/.*_test\.dart$/), `${tool} test`),
+        e2e: melos?.e2e ?? given(folder, integration, 'flutter test integration_test'),
       },
+      isWorkspace: Boolean(melos?.test),
       name: pubspec.get('name').text,
       description: pubspec.get('description').text,
     }
   },
+}
+
+/** Melos runs scripts across a workspace. Since version 7 its config is a section of pubspec.yaml. */
+function melosCommands(folder: Folder): Commands | undefined {
+  const pubspec = folder.read('pubspec.yaml', 'yaml')
+  const file = folder.first('melos.yaml') ?? 'pubspec.yaml'
+  const config = file === 'melos.yaml' ? folder.read(file, 'yaml') : pubspec.get('melos')
+  if (!config.exists) return undefined
+  const melos = pubspec.get('dev_dependencies').keys.includes('melos') ? 'dart run melos' : 'melos'
+  const byName = new Map(
+    config.get('scripts').entries.map(([name, script]) => {
+      const steps = [script, ...['run', 'exec', 'steps'].map((key) => script.get(key))]
+      return [name, { body: steps.flatMap(({ texts }) => texts).join('\n') }]
+    }),
+  )
+  const names = { ...SCRIPT_NAMES, lint: [...SCRIPT_NAMES.lint, 'analyze'] }
+  // Without the flag, a script that has package filters asks which package to run in.
+  const scripts = chooseScripts({ folder, file, byName, runner: `${melos} run --no-select` }, names)
+  return { ...scripts, setup: given(folder, file, `${melos} bootstrap`) }
 }

@@ -2,7 +2,8 @@ import { posix } from 'node:path'
 import { quote } from 'shlex'
 import type { Folder } from '../files/folder.ts'
 import { isAside, isBackEnd, isFrontEnd, single } from '../layout.ts'
-import { portInSettings, portInSource } from '../ports/text.ts'
+import { portInSettings } from '../ports/settings.ts'
+import { portInSource } from '../ports/text.ts'
 import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
 
 const WEB_FRAMEWORK =

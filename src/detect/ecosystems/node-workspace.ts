@@ -2,6 +2,7 @@ import { quote } from 'shlex'
 import type { Folder } from '../files/folder.ts'
 import { isAside, isFrontEnd, single } from '../layout.ts'
 import { portOfCalls } from '../ports/calls.ts'
+import { nxApplication, portOfNxServe } from '../ports/nx.ts'
 import { chooseScripts } from '../scripts/choose.ts'
 import { callsIn } from '../scripts/shell.ts'
 import { packageName, packageScript, workspaceMembers } from '../scripts/workspace.ts'
@@ -16,7 +17,7 @@ export function workspaceCommands(root: Folder, manager: NodeManager): Commands 
   // What each member's script would be judged as, had the root a script that called them all.
   const byName = new Map(JOBS.map((job) => [job, { body: `npm run ${job} --workspaces` }]))
   const judged = members.length > 0 ? chooseScripts({ folder: root, file: '', byName, runner: 'each' }) : {}
-  const commands: Commands = { dev: memberServer(members, manager) }
+  const commands: Commands = { dev: memberServer(members, manager) ?? nxServer(root, manager) }
   for (const job of JOBS) {
     const having = members.filter((member) => packageScript(member, job))
     const usable = judged[job]
@@ -60,6 +61,13 @@ function hasNxTarget(root: Folder, job: string): boolean {
   const inferred = options.flatMap(({ entries }) => entries.map(([, target]) => target.text))
   const declares = (file: string): boolean => root.read(file, 'jsonc').get('targets', job).exists
   return inferred.includes(job) || root.filter(/(^|\/)project\.json$/).some(declares)
+}
+
+function nxServer(root: Folder, { exec }: NodeManager): Command | undefined {
+  const app = root.has('nx.json') ? nxApplication(root) : undefined
+  if (!app) return undefined
+  const value = `${exec} nx serve ${quote(app.name)}`
+  return { value, evidence: `"serve" in ${root.label(app.file)}`, port: portOfNxServe(root, app.name) }
 }
 
 function memberServer(members: Folder[], { name }: NodeManager): Command | undefined {

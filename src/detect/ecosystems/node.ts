@@ -1,4 +1,5 @@
 import type { Folder } from '../files/folder.ts'
+import { needsTestFiles } from '../scripts/behaviour.ts'
 import { chooseScripts, SCRIPT_NAMES } from '../scripts/choose.ts'
 import type { Scripts } from '../scripts/trace.ts'
 import { workspaceMembers } from '../scripts/workspace.ts'
@@ -26,6 +27,11 @@ export const node: Ecosystem = {
     for (const job of Object.keys(NAMES) as (keyof typeof NAMES)[]) {
       const command = scripts[job] ?? fromMembers[job] ?? usual[job]
       commands[job] = command && { ...command, value: command.value.replace(/\bnpm run (test|start)(?= |$)/, 'npm $1') }
+    }
+    if (scripts.test?.calls?.some(needsTestFiles) && folder.find(/^src\//) && !folder.find(/test|spec/i)) {
+      folder.warn(
+        `${folder.label('package.json')} has a test script but no test files, so it fails until one is added.`,
+      )
     }
     return {
       manager: { value: manager.name, evidence: manager.evidence },

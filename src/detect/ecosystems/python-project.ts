@@ -77,9 +77,12 @@ export class PythonProject {
   private pipInstall(): string | undefined {
     const wanted = (kind: Group['kind']): string[] =>
       this.groups.filter((group) => group.kind === kind && DEVELOPMENT.test(group.name)).map(({ name }) => name)
-    const files = requirementFiles(this.folder).filter(
-      ({ kind, name }) => kind === 'main' || DEVELOPMENT.test(purposeOf(name)),
-    )
+    const listed = requirementFiles(this.folder)
+    // Beside a folder of requirements, a requirements.txt is there for the hosting platform.
+    const inFolder = listed.some(({ name }) => name.includes('/') && DEVELOPMENT.test(purposeOf(name)))
+    const files = listed
+      .filter(({ name }) => !inFolder || name !== 'requirements.txt' || !/^-r /m.test(this.folder.code(name)))
+      .filter(({ kind, name }) => kind === 'main' || DEVELOPMENT.test(purposeOf(name)))
     const extras = wanted('extra')
     const isPackage =
       this.folder.has('setup.py') ||

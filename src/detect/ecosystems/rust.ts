@@ -1,7 +1,8 @@
 import { quote } from 'shlex'
 import type { Data } from '../files/data.ts'
 import type { Folder } from '../files/folder.ts'
-import { portInSettings, portInSource, portSetting } from '../ports/text.ts'
+import { portInSettings } from '../ports/settings.ts'
+import { portInSource, portSetting } from '../ports/text.ts'
 import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
 
 const WEB_FRAMEWORKS = ['axum', 'actix-web', 'rocket', 'warp', 'poem', 'salvo', 'tide']

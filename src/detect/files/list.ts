@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { unless } from '../../errors.ts'
 import { tryGit } from '../../git/git.ts'
 
-/** Other people's code, and the crew's own files, say nothing about the project even when they are committed. */
+/** Other people's code, the crew's own files and `{{templates}}` say nothing about the project, even if committed. */
 const FOREIGN =
-  /(^|\/)(node_modules|vendor|third[_-]party|\.?venv|site-packages|Pods|__pycache__|\.yarn|\.git|\.agent-crew)\//
+  /(^|\/)(node_modules|vendor|third[_-]party|\.?venv|site-packages|Pods|__pycache__|\.yarn|\.git|\.agent-crew)\/|\}\}\//
 
 /** The project's files, committed or not, as paths from `root`. */
 export async function listFiles(root: string): Promise<string[]> {

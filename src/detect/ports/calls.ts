@@ -1,10 +1,11 @@
 import { isAside, isFrontEnd, single } from '../layout.ts'
 import { type Call, lineOf, optionValues } from '../scripts/shell.ts'
 import { defaultPort, type Found } from '../stack.ts'
+import { portOfProgram } from './js-entry.ts'
+import { portOfNxServe } from './nx.ts'
 import { SERVERS } from './servers.ts'
-import { portInSettings, portInSource, toPort } from './text.ts'
+import { toPort } from './text.ts'
 
-const WEB_FRAMEWORKS = ['express', 'fastify', 'koa', 'hono', 'elysia', '@hapi/hapi']
 const RUNTIME = /^(node|nodemon|tsx|ts-node|ts-node-dev|babel-node|bun|deno)$/
 
 /** Where a browser finds what these calls start. Of several servers it is the front end, if there is just one. */
@@ -34,13 +35,9 @@ function portOf(call: Call): Found<number> | undefined {
     const configured = server.configured?.(folder)
     return configured === null ? undefined : (configured ?? defaultPort(program, server.port))
   }
+  if (program === 'nx' && args[0] === 'serve') return portOfNxServe(folder, args[1]?.replace(/^-.*/, '') || undefined)
   if (!RUNTIME.test(program)) return undefined
   const main = folder.read('package.json', 'json').get('main').text
   const entries = [...args.filter((arg) => !arg.startsWith('-')), ...(program === 'nodemon' && main ? [main] : [])]
-  const files = entries.flatMap((entry) => folder.first(`${entry}.js`, `${entry}.ts`, `${entry}/index.js`, entry) ?? [])
-  const dependencies = folder.read('package.json', 'json').get('dependencies')
-  const isServer = files.length > 0 && WEB_FRAMEWORKS.some((name) => dependencies.get(name).exists)
-  return (
-    files.map((file) => portInSource(folder, file)).find(Boolean) ?? (isServer ? portInSettings(folder) : undefined)
-  )
+  return portOfProgram(folder, entries)
 }

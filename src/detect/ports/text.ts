@@ -36,18 +36,6 @@ export function portInSource(folder: Folder, file: string): Found<number> | unde
   )
 }
 
-/** For a server whose entry file names no port: the settings that such servers usually read. */
-export function portInSettings(folder: Folder): Found<number> | undefined {
-  const example = folder.first('.env.example', '.env.sample', '.env.dist') ?? ''
-  const config = folder.first('config.yaml', 'config.yml', 'config/config.yaml', 'config/config.yml') ?? ''
-  const section = (name: string): string => folder.read(config, 'yaml').get(name, 'port').text
-  return (
-    portInEnv(folder) ??
-    portSetting(folder, example, folder.read(example, 'env').get('PORT').text) ??
-    portSetting(folder, config, section('http') || section('server'))
-  )
-}
-
 export function portInEnv(folder: Folder, name = 'PORT'): Found<number> | undefined {
   return ['.env.development.local', '.env.local', '.env.development', '.env', '.flaskenv']
     .map((file) => portSetting(folder, file, folder.read(file, 'env').get(name).text))

@@ -8,10 +8,18 @@ const matches =
 
 export const onlyTalks = matches(/^(echo|printf|exit)( |$)/)
 export const runsTests = matches(/^(vitest|jest|mocha|ava|pytest|ptw|karma|(bun|deno|cargo|go) test)( |$)/)
+export const needsTestFiles = matches(/^(vitest|jest|react-scripts test)(?!.* --passWithNoTests)( |$)/)
 export const installs = matches(/^(\S+ (pip )?(install|ci|sync|venv)|go (mod|get)|venv|virtualenv)( |$)/)
 export const publishes = matches(/^(\S+ (publish|deploy|push|upload)|gh-pages|semantic-release)( |$)/)
 export const buildsImage = matches(/^(docker|podman)([- ]compose|\s+buildx)? .*\bbuild\b/)
-export const rewritesFiles = matches(/ (--fix|--write|--apply|--autocorrect(-all)?)( |$)|^prettier.* -w( |$)/)
+
+export function rewritesFiles(call: Call): boolean {
+  const flag =
+    / --(fix(-unsafely)?|write|apply(-unsafe)?|auto-?correct(-all)?)( |$)|^(prettier|gofmt).* -w( |$)|^rubocop.* -[aA]( |$)/
+  const formatter =
+    /^(black|isort|ruff format|(cargo|deno) fmt|mix format|pint|php-cs-fixer fix)(?!.* --(check|diff|test|dry-run))( |$)/
+  return matches(flag)(call) || matches(formatter)(call)
+}
 
 /** It watches on a terminal, and runs once when `CI` is set. */
 export function watchesOutsideCi(call: Call): boolean {

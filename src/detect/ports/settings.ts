@@ -1,0 +1,25 @@
+import type { Folder } from '../files/folder.ts'
+import type { Found } from '../stack.ts'
+import { portInEnv, portSetting } from './text.ts'
+
+/** Layered settings, of which the first overrides the rest on a developer's machine. */
+const LAYERS = ['local', 'development', 'dev', 'default', 'base', 'config', 'settings', 'app']
+const SETTINGS = /^(?:(?:configs?|configuration|conf|settings)\/\w+|config|settings)\.(ya?ml|toml|json)$/
+const KEYS = ['http.port', 'server.port', 'application.port', 'app.port', 'server_port', 'http_port', 'port']
+
+/** For a server whose entry file names no port: the settings that such servers usually read. */
+export function portInSettings(folder: Folder): Found<number> | undefined {
+  const example = folder.first('.env.example', '.env.sample', '.env.dist') ?? ''
+  const files = folder.filter(SETTINGS)
+  const layers = LAYERS.flatMap((layer) => files.filter((file) => `/${file}`.includes(`/${layer}.`)))
+  return (
+    portInEnv(folder) ??
+    portSetting(folder, example, folder.read(example, 'env').get('PORT').text) ??
+    layers.map((file) => portInLayer(folder, file)).find(Boolean)
+  )
+}
+
+function portInLayer(folder: Folder, file: string): Found<number> | undefined {
+  const settings = folder.read(file, file.endsWith('.toml') ? 'toml' : file.endsWith('.json') ? 'jsonc' : 'yaml')
+  return portSetting(folder, file, KEYS.map((key) => settings.get(...key.split('.')).text).find(Boolean))
+}
