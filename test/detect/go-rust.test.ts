@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest'
+import { detected, lines } from './detected.ts'
+
+const goMod = 'module example.com/shop\n'
+const crate = (...rest) => lines('[package]', 'name = "shop"', ...rest)
+
+test('a Go library builds, vets and tests every package', async () => {
+  expect(await detected({ 'go.mod': goMod, 'cart/cart_test.go': '' })).toMatchObject({
+    languages: ['Go'],
+    manager: 'go',
+    setup: 'go mod download',
+    build: 'go build ./...',
+    lint: 'go vet ./...',
+    test: 'go test ./...',
+    dev: null,
+  })
+})
+
+test('of several Go programs, the one that listens is the server', async () => {
+  const found = await detected({
+    'go.mod': goMod,
+    'cmd/migrate/main.go': 'func main() {}',
+    'cmd/shop/main.go': 'func main() { http.ListenAndServe(":8090", nil) }',
+  })
+  expect(found).toMatchObject({ dev: 'go run ./cmd/shop', port: 8090, test: null })
+})
+
+test('a Go workspace names its modules', async () => {
+  const found = await detected({
+    'go.work': 'use (\n\t./a // first\n\t./b\n)\n',
+    'a/go.mod': goMod,
+    'b/go.mod': goMod,
+    'a/a_test.go': '',
+  })
+  expect(found.test).toBe('go test ./a/... ./b/...')
+})
+
+test('a Rust command-line program is no server', async () => {
+  expect(await detected({ 'Cargo.toml': crate(), 'src/main.rs': '' })).toMatchObject({
+    manager: 'cargo',
+    build: 'cargo build',
+    lint: 'cargo clippy',
+    test: 'cargo test',
+    dev: null,
+  })
+})
+
+test('a Cargo workspace tests its members too', async () => {
+  const found = await detected({ 'Cargo.toml': crate('[workspace]', 'members = ["api"]'), 'api/Cargo.toml': crate() })
+  expect(found.test).toBe('cargo test --workspace')
+})
+
+test('a Rust server has its port in the source or in its settings', async () => {
+  const manifest = { 'Cargo.toml': crate('[dependencies]', 'axum = "0.8"') }
+  const bound = await detected({ ...manifest, 'src/main.rs': 'TcpListener::bind("0.0.0.0:3030")' })
+  expect(bound).toMatchObject({ dev: 'cargo run', port: 3030 })
+  const configured = await detected({
+    ...manifest,
+    'src/main.rs': '',
+    'settings/base.toml': '[application]\nport = 3031',
+  })
+  expect(configured.port).toBe(3031)
+})
