@@ -1,0 +1,35 @@
+// What Claude Code tells a hook, and how a hook answers.
+import { text } from 'node:stream/consumers'
+
+export interface HookInput {
+  hook_event_name: string
+  session_id: string
+  transcript_path: string
+  cwd: string
+  /** SessionStart: startup, resume, clear or compact. */
+  source?: string
+  prompt?: string
+  tool_name?: string
+  tool_input?: Record<string, unknown>
+  background_tasks?: unknown[]
+  error?: string
+  last_assistant_message?: string
+}
+
+export async function readHookInput(): Promise<HookInput> {
+  return JSON.parse(await text(process.stdin)) as HookInput
+}
+
+/** The Claude Code process that runs this hook. */
+export function agentPid(): number {
+  return Number(process.env.CLAUDE_PID ?? process.ppid)
+}
+
+export function answerHook(input: HookInput, specific: object, general: object = {}): void {
+  console.log(JSON.stringify({ ...general, hookSpecificOutput: { hookEventName: input.hook_event_name, ...specific } }))
+}
+
+/** Mail reaches the model as a notification. Any other prompt was typed. */
+export function isTyped(prompt: string): boolean {
+  return !prompt.startsWith('<task-notification>')
+}

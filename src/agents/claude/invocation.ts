@@ -1,0 +1,106 @@
+// How Claude Code is made into a role: flags and generated files only, so that the user's own settings stay as they are.
+import { join } from 'node:path'
+import type { Role, Setup } from '../../engine/setup.ts'
+import type { Member } from '../../engine/state.ts'
+import { packagePath } from '../../package.ts'
+import { permissionsFor } from './permissions.ts'
+import { canResume } from './transcript.ts'
+import { usersStatusLine } from './user-settings.ts'
+
+export interface RoleStart {
+  root: string
+  setup: Setup
+  role: Role
+  node: string
+  /** The environment of the command that launched the crew. */
+  env: Record<string, string>
+  prompt: string
+  conversation: Member['conversation']
+  /** Where the generated files go, and where cost readings do. */
+  folder: string
+  meter: string
+}
+
+export interface Invocation {
+  args: string[]
+  env: Record<string, string>
+  /** Text by path. */
+  files: Record<string, string>
+}
+
+/** About 23 days, which is near the most that a timer can hold. The default would end a waiting hook after 600 s. */
+const WAIT_SECONDS = 2_000_000
+
+/** What a Claude Code shell sets for its own children. A role that inherited these would take itself for one. */
+const NESTING =
+  /^(CLAUDECODE|CLAUDE_PID|CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT|EXECPATH|CHILD_SESSION|MESSAGING_\w+))$/
+
+export function isNestingVariable(name: string): boolean {
+  return NESTING.test(name)
+}
+
+export function invocationOf(start: RoleStart): Invocation {
+  const { root, role, conversation, folder } = start
+  const [prompt, settings, mcp] = ['prompt.md', 'settings.json', 'mcp.json'].map((name) => join(folder, name)) as [
+    string,
+    string,
+    string,
+  ]
+  const server = { command: start.node, args: [packagePath('dist', 'mcp.js')], alwaysLoad: true }
+  const flags = {
+    '--name': role.name,
+    '--settings': settings,
+    '--mcp-config': mcp,
+    '--append-system-prompt-file': prompt,
+    // Otherwise a resumed conversation keeps the prompt that it began with.
+    '--system-prompt-snapshot': 'off',
+    '--permission-mode': role.permissionMode ?? 'acceptEdits',
+    '--model': role.model,
+    '--effort': role.effort,
+    '--resume': conversation && canResume(conversation.transcript) ? conversation.id : null,
+  }
+  return {
+    args: Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : [])),
+    env: {
+      // Claude Code holds back mail after nine wakes in a row. The crew has its own bound on endless exchanges.
+      CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: '1000000',
+      AGENTCREW_METER: start.meter,
+      AGENTCREW_METER_SCRIPT: packagePath('templates', 'runtime', 'meter.sh'),
+      AGENTCREW_STATUS_LINE: usersStatusLine(root, start.env) ?? '',
+    },
+    files: {
+      [prompt]: start.prompt,
+      [settings]: JSON.stringify(settingsOf(start), null, 2),
+      [mcp]: JSON.stringify({ mcpServers: { crew: server } }, null, 2),
+    },
+  }
+}
+
+function settingsOf({ node, setup, role }: RoleStart): object {
+  const hook = (name: string, options: object = {}): object => ({
+    type: 'command',
+    command: node,
+    args: [packagePath('dist', `${name}.js`)],
+    ...options,
+  })
+  const signal = hook('signal')
+  const labels = { rewakeMessage: 'Crew mail:', rewakeSummary: 'Crew mail' }
+  const waiter = hook('waiter', { asyncRewake: true, timeout: WAIT_SECONDS, ...labels })
+  const turn = [{ hooks: [signal, waiter] }]
+  return {
+    permissions: permissionsFor(setup, role),
+    statusLine: { type: 'command', command: '/bin/sh "$AGENTCREW_METER_SCRIPT"' },
+    hooks: {
+      SessionStart: turn,
+      // Esc fires no Stop, so a waiter has to be there from the turn's start.
+      UserPromptSubmit: turn,
+      Stop: turn,
+      StopFailure: turn,
+      // A role whose waiter was killed gets a new one when its bell file changes. `cd` ends that watch.
+      FileChanged: [{ hooks: [waiter] }],
+      CwdChanged: [{ hooks: [signal] }],
+      PreToolUse: [{ matcher: 'Bash|Write|Edit|MultiEdit|NotebookEdit', hooks: [hook('guard')] }],
+      PermissionRequest: [{ hooks: [hook('permission', { timeout: WAIT_SECONDS })] }],
+    },
+  }
+}

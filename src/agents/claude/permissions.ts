@@ -1,0 +1,52 @@
+// What a role may do without a dialog. Where it may write is the guard's business, because its refusal can explain.
+import { parse } from 'shell-quote'
+import type { Role, Setup } from '../../engine/setup.ts'
+
+export interface Permissions {
+  allow: string[]
+  ask: string[]
+  deny: string[]
+}
+
+const READ_ONLY_GIT = ['status', 'diff', 'log', 'show', 'blame', 'grep', 'ls-files', 'rev-parse', 'shortlog']
+
+/** The lead's tools that carry out a decision of the user's. The dialog is what makes it theirs. */
+export const CONFIRMED_TOOLS = ['decide', 'retry_task', 'push']
+
+export function permissionsFor(setup: Setup, role: Role): Permissions {
+  const { commands, qaCommand, devserver } = setup
+  const configured = [...Object.values(commands), qaCommand?.startsWith('/') ? null : qaCommand]
+  const prefixes = [
+    ...READ_ONLY_GIT.map((subcommand) => `git ${subcommand}`),
+    ...configured.flatMap((command) => (command ? partsOf(command) : [])),
+  ]
+  const origins = devserver ? ['localhost', '127.0.0.1'].map((host) => `http://${host}:${devserver.port}`) : []
+  const skill = qaCommand?.match(/^\/(\S+)/)?.[1]
+  const allow = [
+    'mcp__crew',
+    ...prefixes.map((prefix) => `Bash(${prefix.replace(/[\\()*]/g, '\\$&')} *)`),
+    ...origins.flatMap((origin) => [`Bash(curl -si ${origin})`, `Bash(curl -si ${origin}/*)`]),
+    ...(skill ? [`Skill(${skill})`] : []),
+    ...role.allow,
+  ]
+  return {
+    allow: [...new Set(allow)],
+    ask: CONFIRMED_TOOLS.map((tool) => `mcp__crew__${tool}`),
+    // These wait in a pane that nobody may be watching. The crew's `ask` reaches the user wherever they are.
+    deny: ['AskUserQuestion', 'EnterPlanMode'],
+  }
+}
+
+/** Claude Code wants a rule for each command of a list or a pipe. Quoted text can hold the same signs. */
+function partsOf(command: string): string[] {
+  const isList = parse(command, (name) => `$${name}`).some((word) => typeof word === 'object' && 'op' in word)
+  const parts = isList ? (command.match(/(?:"(?:\\.|[^"\\])*"|'[^']*'|\d?>&\d|[^&|;\n])+/g) ?? []) : [command]
+  return parts
+    .map((part) =>
+      part
+        .trim()
+        .replace(/^\((.*[^)]|)$|^([^(]*)\)$/, '$1$2')
+        .trim(),
+    )
+    .filter(Boolean)
+}

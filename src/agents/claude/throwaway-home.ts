@@ -1,0 +1,35 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { writeFile } from '../../system/files.ts'
+
+const KEY = 'dummy-key-for-the-scripted-model'
+
+/**
+ * Fills `home` so that Claude Code starts there with no dialog and no account, and gives the variables that send it
+ * to the scripted model at `modelUrl`.
+ */
+export function prepareThrowawayHome(home: string, modelUrl: string, trusted: string[]): Record<string, string> {
+  const config = join(home, '.claude')
+  const tmp = join(home, 'tmp')
+  mkdirSync(tmp, { recursive: true, mode: 0o700 })
+  const answers = {
+    hasCompletedOnboarding: true,
+    customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] },
+    projects: Object.fromEntries(trusted.map((folder) => [folder, { hasTrustDialogAccepted: true }])),
+  }
+  writeFile(join(config, '.claude.json'), JSON.stringify(answers))
+  return {
+    HOME: home,
+    CLAUDE_CONFIG_DIR: config,
+    TMPDIR: tmp,
+    CLAUDE_CODE_TMPDIR: tmp,
+    XDG_RUNTIME_DIR: tmp,
+    ANTHROPIC_API_KEY: KEY,
+    ANTHROPIC_BASE_URL: modelUrl,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    DISABLE_AUTOUPDATER: '1',
+    // A request for any other host meets a closed port.
+    HTTPS_PROXY: 'http://127.0.0.1:9',
+    NO_PROXY: '127.0.0.1,localhost',
+  }
+}

@@ -1,0 +1,87 @@
+// What a conversation has used since it was last counted: tokens from its transcripts, money from its status line.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { join } from 'node:path'
+import { addSpend, NO_SPEND } from '../../engine/spend.ts'
+import type { Meter, Spend } from '../../engine/state.ts'
+import { unless } from '../../errors.ts'
+import { listFolder } from '../../system/files.ts'
+
+type Position = Meter['transcripts'][string]
+
+interface Message {
+  id: string
+  usage?: Partial<Record<`${'input' | 'output' | 'cache_read_input' | 'cache_creation_input'}_tokens`, number>>
+}
+
+export function readUsage(meter: Meter, transcript: string, costLog: string): { spend: Spend; meter: Meter } {
+  const subagents = join(transcript.replace(/\.jsonl$/, ''), 'subagents')
+  const others = listFolder(subagents).filter((name) => name.endsWith('.jsonl'))
+  const { usd, cost } = readCost(costLog, meter.cost)
+  let spend = { ...NO_SPEND, usd }
+  const transcripts: Meter['transcripts'] = {}
+  for (const file of [transcript, ...others.map((name) => join(subagents, name))]) {
+    const key = file.slice(file.lastIndexOf('/') + 1)
+    const read = readTokens(file, meter.transcripts[key] ?? { offset: 0, message: null, output: 0 })
+    spend = addSpend(spend, read.spend)
+    transcripts[key] = read.position
+  }
+  return { spend, meter: { transcripts, cost } }
+}
+
+function readTokens(file: string, from: Position): { spend: Spend; position: Position } {
+  const { lines, offset } = linesFrom(file, from.offset)
+  let spend = NO_SPEND
+  let { message, output } = from
+  for (const { id, usage } of lines.flatMap(messageIn)) {
+    // Each block of a message is a line that repeats the message's usage, with the output so far.
+    if (id !== message) {
+      const { input_tokens: input = 0, cache_read_input_tokens: cacheRead = 0 } = usage ?? {}
+      spend = addSpend(spend, { ...NO_SPEND, input, cacheRead, cacheWrite: usage?.cache_creation_input_tokens ?? 0 })
+      message = id
+      output = 0
+    }
+    const more = Math.max(0, (usage?.output_tokens ?? 0) - output)
+    spend = addSpend(spend, { ...NO_SPEND, output: more })
+    output += more
+  }
+  return { spend, position: { offset, message, output } }
+}
+
+function messageIn(line: string): Message[] {
+  if (!line.includes('"usage"')) return []
+  try {
+    const { type, message } = JSON.parse(line) as { type: string; message: Message }
+    return type === 'assistant' ? [message] : []
+  } catch {
+    // A process that was killed may have left half a line.
+    return []
+  }
+}
+
+/** A reading is the conversation's total so far. It falls back after `kill -9`, so only its rises are added up. */
+function readCost(log: string, from: Meter['cost']): { usd: number; cost: Meter['cost'] } {
+  const { lines, offset } = linesFrom(log, from.offset)
+  let { session, usd: total } = from
+  let usd = 0
+  for (const [id = '', reading] of lines.map((line) => line.split(' '))) {
+    if (!reading || !Number.isFinite(Number(reading))) continue
+    usd += Math.max(0, Number(reading) - (id === session ? total : 0))
+    session = id
+    total = Number(reading)
+  }
+  return { usd, cost: { offset, session, usd: total } }
+}
+
+/** The whole lines after `start`, and where they end. */
+function linesFrom(file: string, start: number): { lines: string[]; offset: number } {
+  const descriptor = unless(['ENOENT'], undefined, () => openSync(file, 'r'))
+  if (descriptor === undefined) return { lines: [], offset: start }
+  try {
+    const buffer = Buffer.alloc(Math.max(0, fstatSync(descriptor).size - start))
+    readSync(descriptor, buffer, { position: start })
+    const end = buffer.lastIndexOf('\n') + 1
+    return { lines: buffer.toString('utf8', 0, end).split('\n'), offset: start + end }
+  } finally {
+    closeSync(descriptor)
+  }
+}

@@ -1,0 +1,69 @@
+// Commits and refs.
+import { existsSync } from 'node:fs'
+import { git, tryGit } from './git.ts'
+import { gitPath } from './trees.ts'
+
+export const TASK_TRAILER = 'Crew-Task'
+export const RUN_TRAILER = 'Crew-Run'
+
+const OPERATIONS = {
+  MERGE_HEAD: 'merge',
+  'rebase-merge': 'rebase',
+  'rebase-apply': 'rebase',
+  CHERRY_PICK_HEAD: 'cherry-pick',
+  REVERT_HEAD: 'revert',
+}
+
+/** The full name of the branch that is checked out, if HEAD is not detached. */
+export async function currentBranch(root: string): Promise<string | undefined> {
+  return (await tryGit(root, ['symbolic-ref', '--quiet', 'HEAD'])).stdout.trim() || undefined
+}
+
+export async function operationInProgress(root: string): Promise<string | undefined> {
+  const folder = await gitPath(root, '.')
+  return Object.entries(OPERATIONS).find(([name]) => existsSync(`${folder}/${name}`))?.[1]
+}
+
+export async function hasIdentity(root: string): Promise<boolean> {
+  const known = await Promise.all(['AUTHOR', 'COMMITTER'].map((who) => tryGit(root, ['var', `GIT_${who}_IDENT`])))
+  return known.every(({ ok }) => ok)
+}
+
+export async function recentSubjects(root: string): Promise<string[]> {
+  const { stdout } = await tryGit(root, ['log', '--no-show-signature', '--no-merges', '-n', '40', '--format=%s'])
+  return stdout.split('\n').filter(Boolean)
+}
+
+/** The highest task number that any clone has committed, as far as this one has fetched. */
+export async function lastTaskNumber(root: string): Promise<number> {
+  const search = [`--grep=^${TASK_TRAILER}: TASK-`, '--no-show-signature', '--format=%B']
+  const { stdout } = await tryGit(root, ['log', '--all', ...search])
+  const trailers = [...stdout.matchAll(new RegExp(`^${TASK_TRAILER}: TASK-(\\d{1,9})$`, 'gm'))]
+  return trailers.reduce((most, [, number]) => Math.max(most, Number(number)), 0)
+}
+
+/** The commit of `run` on `branch` since `parent`. It is found by its trailer, which survives an amend or a rebase. */
+export async function commitOfRun(
+  root: string,
+  run: string,
+  branch: string,
+  parent: string | null,
+): Promise<string | undefined> {
+  const search = ['--fixed-strings', `--grep=${RUN_TRAILER}: ${run}`, '--max-count=1']
+  const { stdout } = await tryGit(root, ['rev-list', ...search, branch, ...(parent ? [`^${parent}`] : []), '--'])
+  return stdout.trim() || undefined
+}
+
+/** Makes a commit that no branch has yet, signed if the user signs theirs. */
+export async function makeCommit(root: string, tree: string, parent: string | null, message: string): Promise<string> {
+  const signs = (await tryGit(root, ['config', '--type=bool', 'commit.gpgsign'])).stdout.trim() === 'true'
+  return git(root, ['commit-tree', ...(signs ? ['-S'] : []), ...(parent ? ['-p', parent] : []), tree], {
+    input: message,
+  })
+}
+
+/** A commit that only keeps files safe, and needs no identity of the user's. */
+export function makeKeepsake(root: string, tree: string, parent: string | null, message: string): Promise<string> {
+  const identity = ['-c', 'user.name=agentcrew', '-c', 'user.email=agentcrew@localhost']
+  return git(root, [...identity, 'commit-tree', ...(parent ? ['-p', parent] : []), tree], { input: message })
+}

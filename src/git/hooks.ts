@@ -1,0 +1,22 @@
+import { accessSync, constants } from 'node:fs'
+import { join } from 'node:path'
+import { unless } from '../errors.ts'
+import { type CommandResult, runCommand } from '../system/command.ts'
+import { gitEnv } from './git.ts'
+import { gitPath } from './trees.ts'
+
+export interface HookOptions {
+  args?: string[]
+  /** The index that holds the commit to be. */
+  index?: string
+  timeoutSeconds: number
+  signal?: AbortSignal
+}
+
+/** Runs one of the repository's hooks as `git commit` would. It gives nothing if there is no such hook. */
+export async function runHook(root: string, name: string, options: HookOptions): Promise<CommandResult | undefined> {
+  const hook = join(await gitPath(root, 'hooks'), name)
+  if (unless(['ENOENT', 'EACCES', 'ENOTDIR'], true, () => accessSync(hook, constants.X_OK))) return undefined
+  const env = { ...gitEnv(options.index), GIT_EDITOR: ':' }
+  return runCommand(root, '"$@"', { ...options, args: [hook, ...(options.args ?? [])], env })
+}

@@ -1,0 +1,97 @@
+// A role's mail. Each piece is one file, and each step of its way is one rename.
+import { randomUUID } from 'node:crypto'
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { unless } from '../errors.ts'
+import { listFolder } from '../system/files.ts'
+import { inboxPath, serial } from './paths.ts'
+
+/** Mail is `dropped` when events have overtaken it before it was read. */
+const TRAYS = ['new', 'claimed', 'delivered', 'dropped'] as const
+export type Tray = (typeof TRAYS)[number]
+
+export interface Label {
+  /** The event that caused the mail. */
+  seq: number
+  kind: 'assignment' | 'reminder' | 'ask' | 'message' | 'notice'
+  /** The run or the ask. */
+  subject?: string
+}
+
+export function mailName({ seq, kind, subject }: Label): string {
+  return [serial(seq), kind, subject].filter(Boolean).join('_')
+}
+
+export function labelOf(name: string): Label {
+  const [seq, kind, ...subject] = name.split('_')
+  return { seq: Number(seq), kind: kind as Label['kind'], subject: subject.join('_') }
+}
+
+/** How a mail's text begins. Finding it in a conversation is the receipt. */
+export function markOf(name: string): string {
+  return `[mail ${serial(labelOf(name).seq)} from `
+}
+
+export class Mailbox {
+  constructor(
+    readonly root: string,
+    readonly role: string,
+  ) {}
+
+  path(...parts: string[]): string {
+    return inboxPath(this.root, 'mail', this.role, ...parts)
+  }
+
+  prepare(): void {
+    for (const folder of ['tmp', 'posted', ...TRAYS]) mkdirSync(this.path(folder), { recursive: true })
+  }
+
+  /** Posts the mail exactly once, however many processes try and wherever one of them dies. */
+  post(label: Label, from: string, body: string): void {
+    const name = mailName(label)
+    const marker = this.path('posted', name)
+    if (!existsSync(marker)) {
+      this.prepare()
+      const draft = this.path('tmp', randomUUID())
+      mkdirSync(draft)
+      try {
+        // No text can pass for the start of another mail.
+        writeFileSync(join(draft, 'mail'), `${markOf(name)}${from}]\n${body.replace(/\[(?=mail \d)/g, '[quoted ')}\n`)
+        // A rename replaces an empty folder, but never a full one. So only the first draft becomes the marker.
+        writeFileSync(join(draft, 'posted'), '')
+        unless(['ENOTEMPTY', 'EEXIST'], undefined, () => renameSync(draft, marker))
+      } finally {
+        rmSync(draft, { recursive: true, force: true })
+      }
+    }
+    unless(['ENOENT'], undefined, () => renameSync(join(marker, 'mail'), this.path('new', name)))
+  }
+
+  /** Oldest first. */
+  list(tray: Tray): string[] {
+    const names = listFolder(this.path(tray)).filter((name) => /^\d+_/.test(name))
+    return names.sort((a, b) => labelOf(a).seq - labelOf(b).seq)
+  }
+
+  undelivered(): string[] {
+    return [...new Set([...this.list('new'), ...this.list('claimed')])]
+  }
+
+  has(tray: Tray, name: string): boolean {
+    return existsSync(this.path(tray, name))
+  }
+
+  /** It is false if another process has moved the mail first. */
+  move(name: string, from: Tray, to: Tray): boolean {
+    return !unless(['ENOENT'], true, () => renameSync(this.path(from, name), this.path(to, name)))
+  }
+
+  read(tray: Tray, name: string): string | undefined {
+    return unless(['ENOENT'], undefined, () => readFileSync(this.path(tray, name), 'utf8'))
+  }
+
+  /** When the mail came into this tray. */
+  since(tray: Tray, name: string): number {
+    return statSync(this.path(tray, name), { throwIfNoEntry: false })?.ctimeMs ?? Date.now()
+  }
+}

@@ -1,0 +1,25 @@
+import { join } from 'node:path'
+import { INBOX_DIR } from '../config/paths.ts'
+
+export function inboxPath(root: string, ...parts: string[]): string {
+  return join(root, INBOX_DIR, ...parts)
+}
+
+/** These are given from the repository's root, as roles and the user see them. */
+export function taskFile(task: string): string {
+  return `${INBOX_DIR}/tasks/${task}.md`
+}
+
+export function artifactFile(task: string, artifact: string): string {
+  return `${INBOX_DIR}/${task}/${artifact}`
+}
+
+/** What a run was given or printed, beside its artifact: its assignment, the diff, a command's whole output. */
+export function runFile(run: { id: string; task: string }, extension: 'md' | 'diff' | 'log'): string {
+  return `${INBOX_DIR}/${run.task}/runs/${run.id}.${extension}`
+}
+
+/** A number as it stands in a file's name, so that names sort. */
+export function serial(number: number): string {
+  return String(number).padStart(6, '0')
+}

@@ -1,0 +1,24 @@
+// Which process has a standing job. The newest to announce itself has it, and an older one leaves on seeing that.
+import type { ProcessId } from '../engine/state.ts'
+import { readJson, writeFile } from '../system/files.ts'
+import { thisProcess } from '../system/process.ts'
+import { inboxPath } from './paths.ts'
+
+export type Post = 'timer' | `waiter-${string}` | `tools-${string}`
+
+export interface Presence extends ProcessId {
+  /** The pane that it serves. */
+  owner?: number
+}
+
+export function announce(root: string, post: Post, owner?: number): void {
+  writeFile(inboxPath(root, 'processes', post), JSON.stringify({ ...thisProcess(), owner }))
+}
+
+export function holderOf(root: string, post: Post): Presence | undefined {
+  return readJson<Presence>(inboxPath(root, 'processes', post))
+}
+
+export function holds(root: string, post: Post): boolean {
+  return holderOf(root, post)?.pid === process.pid
+}

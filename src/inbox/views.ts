@@ -1,0 +1,66 @@
+// The files in the inbox that people read. Each is made from the journal, and none is read back.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { stringify } from 'yaml'
+import { openTasks, stepOf } from '../engine/select.ts'
+import type { State, Task, TaskDefinition } from '../engine/state.ts'
+import { isOnboarding } from '../engine/tasks.ts'
+import { writeFile } from '../system/files.ts'
+import { artifactFile, inboxPath, taskFile } from './paths.ts'
+
+export function writeTaskFile(root: string, { body, ...fields }: TaskDefinition): void {
+  const frontMatter = stringify(fields, { lineWidth: 0 })
+  writeFile(join(root, taskFile(fields.id)), `---\n${frontMatter}---\n${body && `\n${body}\n`}`)
+}
+
+export function writeArtifact(root: string, task: string, artifact: string, body: string): void {
+  writeFile(join(root, artifactFile(task, artifact)), `${body}\n`)
+}
+
+export function writeStatusFile(root: string, state: State): void {
+  if (!existsSync(inboxPath(root))) return
+  const { at, ...progress } = progressOf(state)
+  const timestamp = new Date(Math.max(at, state.launchedAt)).toISOString()
+  writeFile(inboxPath(root, 'status.md'), `${JSON.stringify({ ...progress, timestamp })}\n`)
+}
+
+interface Progress {
+  phase: string
+  task: string | null
+  active_artifact: string | null
+  iteration: number
+  at: number
+}
+
+function progressOf(state: State): Progress {
+  const open = openTasks(state)
+  const running = open.filter((task) => task.runs.length > 0)
+  const task = running.find(({ id }) => id === state.checkout) ?? running[0]
+  const run = task?.runs.find(({ status }) => status !== 'complete') ?? task?.runs[0]
+  if (task && run) {
+    const artifact = newestArtifact(task)
+    return {
+      phase: stepOf(task, run.step).phase,
+      task: task.id,
+      active_artifact: artifact,
+      iteration: run.attempt,
+      at: run.since,
+    }
+  }
+  const tasks = Object.values(state.tasks)
+  // Onboarding is not a batch of work.
+  const hasWorked = !tasks.every(isOnboarding)
+  const at = tasks.reduce((latest, { since }) => Math.max(latest, since), 0)
+  return {
+    phase: hasWorked && !open.length ? 'batch_done' : 'idle',
+    task: null,
+    active_artifact: null,
+    iteration: 0,
+    at,
+  }
+}
+
+function newestArtifact(task: Task): string {
+  const newest = Object.values(task.reports).at(-1)
+  return newest ? artifactFile(task.id, newest.artifact) : taskFile(task.id)
+}

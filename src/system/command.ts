@@ -1,0 +1,73 @@
+// Runs a command that the user configured. Nothing that it starts outlives it.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { setTimeout as delay } from 'node:timers/promises'
+import { CREW } from '../engine/state.ts'
+import { unless } from '../errors.ts'
+import { endFamily } from './family.ts'
+import { identityEnv, OWNER_VARIABLE } from './identity.ts'
+
+export interface CommandOptions {
+  /** The command's `$1`, `$2` and so on. */
+  args?: string[]
+  env?: NodeJS.ProcessEnv
+}
+
+export interface RunningCommand {
+  /** The exit code, or the name of the signal that ended it. */
+  exited: Promise<number | string>
+  output: () => string
+  end: () => Promise<void>
+}
+
+export interface CommandResult {
+  /** What went wrong, such as "exited with 1". Absent on success. */
+  failure?: string
+  output: string
+}
+
+/** Characters kept from each end of the output. */
+const KEPT = 1_000_000
+const DRAIN_MS = 1000
+
+export function startCommand(root: string, command: string, { args = [], env }: CommandOptions = {}): RunningCommand {
+  const identity = { ...identityEnv(root, CREW), [OWNER_VARIABLE]: String(process.pid) }
+  const child = spawn('bash', ['--norc', '-c', `exec 2>&1; ${command}`, 'bash', ...args], {
+    cwd: root,
+    env: { ...process.env, ...env, ...identity },
+    detached: true,
+    stdio: ['ignore', 'pipe', 'pipe'],
+  })
+  let output = ''
+  for (const stream of [child.stdout, child.stderr]) {
+    stream.setEncoding('utf8').on('data', (text: string) => {
+      output += text
+      if (output.length > 3 * KEPT) output = `${output.slice(0, KEPT)}\n[output left out]\n${output.slice(-KEPT)}`
+    })
+  }
+  const closed = new Promise((resolve) => child.once('close', resolve))
+  return {
+    exited: once(child, 'exit').then(([code, signal]) => code ?? signal),
+    output: () => output,
+    async end() {
+      await endFamily({ root, owner: process.pid })
+      unless(['ESRCH', 'EPERM'], false, () => child.pid && process.kill(-child.pid, 'SIGKILL'))
+      await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })])
+    },
+  }
+}
+
+/** Runs a command to its end or its timeout. If `signal` aborts, the command is ended and this throws. */
+export async function runCommand(
+  root: string,
+  command: string,
+  options: CommandOptions & { timeoutSeconds: number; signal?: AbortSignal },
+): Promise<CommandResult> {
+  const { timeoutSeconds, signal } = options
+  const running = startCommand(root, command, options)
+  const timeout = delay(timeoutSeconds * 1000, undefined, { signal, ref: false })
+  const exit = await Promise.race([running.exited, timeout]).finally(running.end)
+  const output = running.output()
+  if (exit === undefined) return { failure: `did not end within ${timeoutSeconds} s, and was stopped`, output }
+  return exit === 0 ? { output } : { failure: `exited with ${exit}`, output }
+}

@@ -1,0 +1,40 @@
+import { setTimeout as delay } from 'node:timers/promises'
+import type { ProcessId } from '../engine/state.ts'
+import { unless } from '../errors.ts'
+import { CREW_VARIABLE, crewId, OWNER_VARIABLE, ROLE_VARIABLE } from './identity.ts'
+import { identify, isAlive, type ListedProcess, listProcesses } from './process.ts'
+
+/** The processes of the crew at `root`: all of them, or only those of one role or one owner. */
+export interface Family {
+  root: string
+  role?: string
+  owner?: number
+}
+
+const GRACE_MS = 3000
+const POLL_MS = 20
+/** Something may fork while it is being ended. */
+const ROUNDS = 3
+
+/** The environment finds those that lost their parent, and the parent finds those that cleared their environment. */
+function membersOf({ root, role, owner }: Family): ProcessId[] {
+  const crew = crewId(root)
+  const all = listProcesses().filter(({ pid }) => pid !== process.pid)
+  const isMarked = ({ has }: ListedProcess): boolean =>
+    has(CREW_VARIABLE, crew) && (!role || has(ROLE_VARIABLE, role)) && (!owner || has(OWNER_VARIABLE, String(owner)))
+  const pids = new Set(all.filter(isMarked).map(({ pid }) => pid))
+  // A Set also iterates over what is added meanwhile.
+  for (const pid of pids) for (const child of all) if (child.parent === pid) pids.add(child.pid)
+  return [...pids].flatMap((pid) => identify(pid) ?? [])
+}
+
+export async function endFamily(family: Family): Promise<void> {
+  for (let round = 0; round < ROUNDS; round++) {
+    const members = membersOf(family)
+    if (!members.length) return
+    for (const signal of ['SIGTERM', 'SIGKILL']) {
+      for (const { pid } of members.filter(isAlive)) unless(['ESRCH', 'EPERM'], false, () => process.kill(pid, signal))
+      for (const end = Date.now() + GRACE_MS; members.some(isAlive) && Date.now() < end; ) await delay(POLL_MS)
+    }
+  }
+}

@@ -1,0 +1,29 @@
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs'
+import { dirname } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import { unless } from '../errors.ts'
+
+export function readIfThere(path: string): string | undefined {
+  return unless(['ENOENT'], undefined, () => readFileSync(path, 'utf8'))
+}
+
+export function listFolder(path: string): string[] {
+  return unless(['ENOENT'], [], () => readdirSync(path))
+}
+
+/** For files that can be made again, so that one which a power cut has torn counts as absent. */
+export function readJson<T>(path: string): T | undefined {
+  const text = readIfThere(path)
+  try {
+    return text === undefined ? undefined : (JSON.parse(text) as T)
+  } catch {
+    return undefined
+  }
+}
+
+/** Replaces a file in one step, unless it has this text already. */
+export function writeFile(path: string, text: string, mode?: number): void {
+  if (readIfThere(path) === text) return
+  mkdirSync(dirname(path), { recursive: true })
+  writeFileAtomic.sync(path, text, { fsync: false, mode })
+}

@@ -1,0 +1,34 @@
+// Who a process is. Every process of a crew carries this in its environment, and passes it to its children.
+import { createHash } from 'node:crypto'
+
+export const CREW_VARIABLE = 'AGENTCREW_ID'
+export const ROLE_VARIABLE = 'AGENTCREW_ROLE'
+/** The process id of the pane or the worker to which a process belongs. */
+export const OWNER_VARIABLE = 'AGENTCREW_OWNER'
+
+export interface Identity {
+  root: string
+  role: string
+  owner: number
+}
+
+/** Tells the crew of one checkout from that of any other. */
+export function crewId(root: string): string {
+  return createHash('sha256').update(root).digest('hex').slice(0, 16)
+}
+
+export function identityEnv(root: string, role: string): Record<string, string> {
+  return { AGENTCREW_ROOT: root, [CREW_VARIABLE]: crewId(root), [ROLE_VARIABLE]: role }
+}
+
+/** The role as which this process acts on the crew at `root`. The user has none. */
+export function roleIn(root: string): string | undefined {
+  return process.env.AGENTCREW_ROOT === root ? process.env[ROLE_VARIABLE] : undefined
+}
+
+/** For the programs that only a crew starts. */
+export function ownIdentity(): Identity {
+  const { AGENTCREW_ROOT: root, [ROLE_VARIABLE]: role, [OWNER_VARIABLE]: owner } = process.env
+  if (!root || !role) throw new Error('Only a crew starts this program.')
+  return { root, role, owner: Number(owner) }
+}

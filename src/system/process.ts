@@ -1,0 +1,73 @@
+// Telling processes apart, and finding them. Linux has /proc; elsewhere `ps` is asked.
+import { spawn, spawnSync } from 'node:child_process'
+import { readdirSync, readFileSync } from 'node:fs'
+import type { ProcessId } from '../engine/state.ts'
+import { unless } from '../errors.ts'
+
+export interface ListedProcess {
+  pid: number
+  parent: number
+  has: (variable: string, value: string) => boolean
+}
+
+const hasProc = process.platform === 'linux'
+
+/** A process may end while it is read, and another user's cannot be read at all. */
+function readProc(path: string): string {
+  return unless(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'], '', () => readFileSync(`/proc/${path}`, 'utf8'))
+}
+
+/** The fields of /proc/PID/stat from the state on, or none for a process that has ended. */
+function statOf(pid: number): string[] {
+  const stat = readProc(`${pid}/stat`)
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ')
+  return /^[^ZX]/.test(fields[0] ?? '') ? fields : []
+}
+
+function ps(...args: string[]): string {
+  const env = { PATH: '/bin:/usr/bin', TZ: 'UTC' }
+  return spawnSync('ps', args, { env, encoding: 'utf8', maxBuffer: 2 ** 28 }).stdout.trim()
+}
+
+export function identify(pid: number): ProcessId | undefined {
+  if (hasProc) {
+    const ticks = statOf(pid)[19]
+    return ticks ? { pid, started: `${readProc('sys/kernel/random/boot_id').slice(0, 8)}-${ticks}` } : undefined
+  }
+  const started = /^[^Z\s]\S*\s+(.+)/.exec(ps('-o', 'state=', '-o', 'lstart=', '-p', String(pid)))?.[1]
+  return started ? { pid, started } : undefined
+}
+
+export function thisProcess(): ProcessId {
+  return identify(process.pid) as ProcessId
+}
+
+export function isAlive(id: ProcessId | null | undefined): boolean {
+  return Boolean(id && identify(id.pid)?.started === id.started)
+}
+
+export function listProcesses(): ListedProcess[] {
+  if (!hasProc) {
+    return ps('-axEww', '-o', 'pid=,ppid=,command=')
+      .split('\n')
+      .map((line) => {
+        const [pid, parent] = line.trim().split(/\s+/).map(Number) as [number, number]
+        return { pid, parent, has: (variable, value) => `${line} `.includes(` ${variable}=${value} `) }
+      })
+  }
+  const pids = readdirSync('/proc').map(Number).filter(Boolean)
+  return pids.flatMap((pid) => {
+    const [, parent] = statOf(pid)
+    const has: ListedProcess['has'] = (variable, value) =>
+      readProc(`${pid}/environ`).split('\0').includes(`${variable}=${value}`)
+    return parent ? { pid, parent: Number(parent), has } : []
+  })
+}
+
+/** Starts a program that is nobody's child, so that it outlives this process and whatever ends its family. */
+export function startOrphan(argv: string[], cwd: string, env: NodeJS.ProcessEnv): void {
+  spawn('/bin/sh', ['-c', '"$@" &', 'sh', ...argv], { cwd, env, detached: true, stdio: 'ignore' })
+    // The folder is gone, and with it the reason to run.
+    .on('error', () => {})
+    .unref()
+}
