@@ -25,6 +25,8 @@ export interface Stack {
   commands: Commands
   /** Its commands cover the sub-folders that hold the same ecosystem. */
   isWorkspace?: boolean
+  /** Its code starts a server somewhere, so a recipe that runs the program is a dev server. */
+  hasListener?: boolean
   name?: string
   description?: string
 }

@@ -61,3 +61,35 @@ test('a Rust server has its port in the source or in its settings', async () => 
   })
   expect(configured.port).toBe(3031)
 })
+
+test("a socket's backlog is no port, but the default of a --port option is", async () => {
+  const found = await detected({
+    'Cargo.toml': crate('[dependencies]', 'actix-web = "4"'),
+    'src/main.rs': 'socket.listen(2048)',
+    'src/cli.rs': lines('struct Options {', '  #[arg(long, default_value_t = 3032)]', '  port: u16,', '}'),
+  })
+  expect(found.port).toBe(3032)
+})
+
+test('`make run` is a dev server only if the Go program listens', async () => {
+  const files = { 'go.mod': goMod, 'main.go': '', Makefile: 'run:\n\tgo run .\n' }
+  expect((await detected(files)).dev).toBeNull()
+  expect((await detected({ ...files, 'internal/web/server.go': 'srv.ListenAndServe()' })).dev).toBe('make run')
+})
+
+test("the example environment gives the HTTP port, not the database's", async () => {
+  const found = await detected({
+    'go.mod': goMod,
+    'main.go': 'http.ListenAndServe(address, nil)',
+    '.env.example': lines('DB_PORT=5432', 'HTTP_PORT=8091'),
+  })
+  expect(found.port).toBe(8091)
+})
+
+test("the port that a Rust test module binds is not the server's", async () => {
+  const found = await detected({
+    'Cargo.toml': crate('[dependencies]', 'axum = "0.8"'),
+    'src/main.rs': lines('fn main() {}', '#[cfg(test)]', 'mod tests { fn up() { bind("127.0.0.1:9999") } }'),
+  })
+  expect(found).toMatchObject({ dev: 'cargo run', port: null })
+})

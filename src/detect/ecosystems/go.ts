@@ -8,6 +8,7 @@ import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
 
 const WEB_FRAMEWORK =
   /github\.com\/(gin-gonic\/gin|labstack\/echo|gofiber\/fiber|go-chi\/chi|gorilla\/mux)\b(?!.*indirect)/
+const LISTENS = /\bListenAndServe\(|\bhttp\.Server\{/
 
 export const go: Ecosystem = {
   languages: ['Go'],
@@ -30,6 +31,9 @@ export const go: Ecosystem = {
         lint: given(folder, linter, `golangci-lint run ${packages}`) ?? given(folder, file, `go vet ${packages}`),
         test: given(folder, folder.find(/_test\.go$/), `go test ${packages}`),
       },
+      hasListener: folder
+        .filter(/(^|\/)(server|http)\.go$/)
+        .some((source) => !isAside(source) && LISTENS.test(folder.code(source))),
       isWorkspace: file === 'go.work',
       name: /^module\s+\S*?([^/\s]+)(\/v\d+)?$/m.exec(folder.text('go.mod'))?.[1],
     }
@@ -49,7 +53,7 @@ function server(folder: Folder): Command | undefined {
     .filter(/^(cmd\/([^/]+\/)?)?[^/]+(?<!_test)\.go$/)
     .filter((file) => posix.basename(file) === 'main.go' || /^func main\(/m.test(folder.code(file)))
     .filter((file) => !isAside(file) && !folder.text(file).includes('//go:build ignore'))
-    .filter((file) => framework || /\bListenAndServe\(|\bhttp\.Server\{/.test(folder.code(file)))
+    .filter((file) => framework || LISTENS.test(folder.code(file)))
   const main = single(mains, (file) => isBackEnd(folder.around(file)) || isFrontEnd(folder.around(file)))
   // A program built on a command-line library needs a subcommand before it serves anything.
   const hasSubcommands = /(spf13\/cobra|urfave\/cli)\b(?!.*indirect)/.test(folder.text('go.mod'))

@@ -2,10 +2,11 @@ import { quote } from 'shlex'
 import type { Data } from '../files/data.ts'
 import type { Folder } from '../files/folder.ts'
 import { portInSettings } from '../ports/settings.ts'
-import { portInSource, portSetting } from '../ports/text.ts'
+import { portInSource, portMatching, portSetting } from '../ports/text.ts'
 import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
 
 const WEB_FRAMEWORKS = ['axum', 'actix-web', 'rocket', 'warp', 'poem', 'salvo', 'tide']
+const CLAP_PORT = /\bdefault_value(?:_t)? = "?(\d{4,5})\b[^\]]*\]\s*(?:pub )?port:/
 
 export const rust: Ecosystem = {
   languages: ['Rust'],
@@ -48,7 +49,12 @@ function boundPort(folder: Folder): Command['port'] {
   const likely = folder.filter(/^src\/(\w+\/)?(main|lib|mod|server|startup|app|http)\.rs$/)
   // A test module at the end of a file may bind ports of its own.
   const own = likely.filter((file) => !/#\[cfg\(test\)\][\s\S]*\bbind\(/.test(folder.code(file)))
-  return own.map((file) => portInSource(folder, file)).find(Boolean) ?? portInSettings(folder)
+  const options = folder.filter(/^src\/(main|args|cli|config)\.rs$/)
+  return (
+    own.map((file) => portInSource(folder, file)).find(Boolean) ??
+    options.map((file) => portMatching(folder, file, CLAP_PORT)).find(Boolean) ??
+    portInSettings(folder)
+  )
 }
 
 function rocketPort(folder: Folder): Command['port'] {

@@ -106,7 +106,8 @@ export class Folder {
 
   /** The text of a program without its whole-line comments, so that what is commented out does not count. */
   code(file: string): string {
-    return this.text(file).replace(/^[ \t]*(#.*|\/\/.*|\/\*[\s\S]*?(\*\/|(?![\s\S])))/gm, '')
+    // `#[` opens an attribute in Rust.
+    return this.text(file).replace(/^[ \t]*(#(?!\[).*|\/\/.*|\/\*[\s\S]*?(\*\/|(?![\s\S])))/gm, '')
   }
 
   read(file: string, format: Format): Data {

@@ -5,6 +5,7 @@ import { portInEnv, portSetting } from './text.ts'
 /** Layered settings, of which the first overrides the rest on a developer's machine. */
 const LAYERS = ['local', 'development', 'dev', 'default', 'base', 'config', 'settings', 'app']
 const SETTINGS = /^(?:(?:configs?|configuration|conf|settings)\/\w+|config|settings)\.(ya?ml|toml|json)$/
+const VARIABLES = ['PORT', 'HTTP_PORT', 'SERVER_PORT', 'APP_PORT', 'API_PORT']
 const KEYS = ['http.port', 'server.port', 'application.port', 'app.port', 'server_port', 'http_port', 'port']
 
 /** For a server whose entry file names no port: the settings that such servers usually read. */
@@ -13,8 +14,8 @@ export function portInSettings(folder: Folder): Found<number> | undefined {
   const files = folder.filter(SETTINGS)
   const layers = LAYERS.flatMap((layer) => files.filter((file) => `/${file}`.includes(`/${layer}.`)))
   return (
-    portInEnv(folder) ??
-    portSetting(folder, example, folder.read(example, 'env').get('PORT').text) ??
+    VARIABLES.map((name) => portInEnv(folder, name)).find(Boolean) ??
+    portSetting(folder, example, VARIABLES.map((name) => folder.read(example, 'env').get(name).text).find(Boolean)) ??
     layers.map((file) => portInLayer(folder, file)).find(Boolean)
   )
 }

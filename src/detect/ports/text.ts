@@ -27,7 +27,9 @@ export function portInSource(folder: Folder, file: string): Found<number> | unde
       folder,
       file,
       /\bPORT\b(?:["'], *|[^\n;]{0,80}?(?:\|\||\?\?) *)["']?(\d{4,5})\b/,
-      /\b(?:listen|ListenAndServe|Listen|Run|Start|bind)\(+[\s&]*(?:["'][\w.]*(?::|["'],\s*))?(\d{4,5})\b/,
+      // Outside JavaScript, a number given to `listen` is the length of a socket's queue.
+      ...(/\.[cm]?[jt]s$/.test(file) ? [/\blisten\(\s*(\d{4,5})\b/] : []),
+      /\b(?:listen(?!\(\s*\d)|ListenAndServe|Listen|Run|Start|bind)\(+[\s&]*(?:["'][\w.]*(?::|["'],\s*))?(\d{4,5})\b/,
       /\bAddr:\s*"[\w.]*:(\d{4,5})"/,
       /\bSocketAddr::from\(\(\[[\d, ]+\], (\d{4,5})\)/,
       /(?:\b(?:const|let|var) |^\s*)(?:default_?)?(?:server_?|http_?)?port(?:: \w+)? +:?= ["']?:?(\d{4,5})\b/im,

@@ -36,7 +36,10 @@ function asServer(folder: Folder, recipe: Command, stack: Stack | undefined): Co
   const runs = (pattern: RegExp): boolean => recipe.calls?.some((call) => pattern.test(lineOf(call))) ?? false
   const usual = stack?.commands.dev
   const serves =
-    usual || recipe.port || runs(STARTS_SERVER) || (runs(STARTS_PROGRAM) && / (dev|server?)$/.test(recipe.value))
+    usual ||
+    recipe.port ||
+    runs(STARTS_SERVER) ||
+    (runs(STARTS_PROGRAM) && (stack?.hasListener || / (dev|server?)$/.test(recipe.value)))
   if (stack && (runs(SERVES_DOCS) || !serves)) return undefined
   const published = runs(/^docker[ -]compose up( -\S+)*$/) ? composeUp(folder)?.port : undefined
   return { ...recipe, port: recipe.port ?? published ?? usual?.port }
