@@ -58,7 +58,7 @@ ${keys(configSchema)}
 ## Roles
 
 These keys go under \`roles.<name>\`. A role of your own starts on demand, runs in tmux and writes nothing until its
-settings say otherwise. The lead must stay enabled, always on and in tmux.
+settings say otherwise. The lead cannot be disabled.
 
 ${keys(roleSchema)}
 
@@ -87,6 +87,7 @@ ${keys(stepSchema)}
 - An empty value is the same as an absent key. A list of one item needs no brackets.
 - A switch may be \`true\`, \`yes\` or \`on\`, and \`false\`, \`no\` or \`off\`. A number may be in quotes.
 - A file is UTF-8, or UTF-16 with a byte order mark, with any line ends and with or without \`---\`.
+  A no-break space is read as a space.
 - A file holds one document of at most ${MAX_FILE_KB} KB, with at most ${MAX_ALIASES} aliases.
 - The name of a role, flow, step or artifact has ${NAME_RULE}.
   No role may be called ${codes(RESERVED_ROLES)}.

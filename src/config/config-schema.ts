@@ -109,7 +109,7 @@ export const configSchema = section(
         .describe('The language in which roles speak to you: a code such as `uk`, or a name.'),
       facts: list(text).default([]).describe('Short lines that every role reads, such as the stack and the layout.'),
       root: text.optional().describe('Ignored: the root is the checkout that holds the config.'),
-    }),
+    }).prefault({}),
     runtime: section({
       package_manager: text.optional().describe('The package manager that roles use and `doctor` looks for.'),
       exec_prefix: text.optional().describe("What roles put before the project's tools, such as `uv run`."),

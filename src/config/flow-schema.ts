@@ -95,7 +95,9 @@ export const flowSchema = section(
     workspace: workspace.describe('`in-place` holds your checkout for one task at a time. `none` lands nothing.'),
     exclusive: flag.default(false).describe('No other task starts while a task of this flow is open.'),
     steps: z
-      .array(stepSchema, 'must be a list of steps.')
+      .array(stepSchema, {
+        error: ({ input }) => `${input === undefined ? 'is missing. It ' : ''}must be a list of steps.`,
+      })
       .min(1, 'must hold at least one step.')
       .describe('The steps, in order.'),
   },

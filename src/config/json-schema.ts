@@ -18,8 +18,8 @@ export function describeSchema(schema: z.ZodType): JsonSchema {
 
 /** The JSON Schema for editors, which also takes the short forms and empty values. */
 export function editorSchema(schema: z.ZodType): string {
-  const widen = (_key: string, node: JsonSchema): JsonSchema => {
-    if (!node?.type || typeof node.type !== 'string') return node
+  const widen = (key: string, node: JsonSchema): JsonSchema => {
+    if (typeof node?.type !== 'string' || key === 'propertyNames') return node
     const { shorthand = [], ...rest } = node
     const type = [node.type, shorthand, 'null'].flat() as never
     return { ...rest, type, ...(node.enum && { enum: [...node.enum, null] }) }

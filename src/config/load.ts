@@ -68,10 +68,14 @@ function readFlowFiles(root: string, preset: Preset, isSuperseded: LoadOptions['
   for (const entry of entries.filter((entry) => /^[^.].*\.ya?ml$/.test(entry)).sort()) {
     const path = `${FLOWS_DIR}/${entry}`
     if (isSuperseded?.(path, preset)) continue
-    const { name } = parse(entry)
+    const { name, ext } = parse(entry)
     const twin = files.get(name)
+    const file = twin ?? YamlFile.read(root, path)
     if (twin) twin.report([], `has the same name as ${entry}. Keep one of them.`)
-    else files.set(name, YamlFile.read(root, path))
+    else if (ext === '.yml' && Object.hasOwn(preset.flows, name)) {
+      file.report([], `replaces a flow of the preset, so it must be named ${name}.yaml.`)
+    }
+    files.set(name, file)
   }
   for (const [name, text] of Object.entries(preset.flows)) {
     if (!files.has(name)) files.set(name, YamlFile.fromText(`${FLOWS_DIR}/${name}.yaml`, text))

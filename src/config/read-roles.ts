@@ -46,8 +46,9 @@ function toRole(name: string, settings: RoleSettings): Role {
 }
 
 function leadMistake(lead: Role): string | undefined {
-  if (lead.enabled && lead.alwaysOn && lead.runner === 'tmux') return undefined
-  return 'is the role that you talk to, so it must be enabled, always on and run in tmux.'
+  return lead.enabled
+    ? undefined
+    : 'leads the crew, so it cannot be disabled. To lead it yourself, set "runner: manual".'
 }
 
 /** A name that the preset lacks is a role of the user's own if anything shows that it is meant as one. */

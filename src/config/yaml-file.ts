@@ -4,18 +4,10 @@ import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml'
 import type * as z from 'zod'
 import { describePath, type KeyPath, type Problem } from './problems.ts'
+import { QUOTE_IT, syntaxMistakes } from './syntax.ts'
 
 export const MAX_FILE_KB = 128
 export const MAX_ALIASES = 100
-
-const QUOTE_IT = 'If this is text, put it in quotes.'
-const SYNTAX_ADVICE: Record<string, string> = {
-  BAD_SCALAR_START: QUOTE_IT,
-  BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put text that holds ": " in quotes.',
-  TAG_RESOLVE_FAILED: QUOTE_IT,
-  TAB_AS_INDENT: 'Indent with spaces.',
-  DUPLICATE_KEY: 'This key is already set above.',
-}
 
 /** A user's YAML file, which collects what is wrong with it line by line. */
 export class YamlFile {
@@ -39,7 +31,9 @@ export class YamlFile {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats?.isFile()) return file.reportAt(0, 'This is not a file.')
     if (stats.size > MAX_FILE_KB * 1024) return file.reportAt(0, `The file is over the limit of ${MAX_FILE_KB} KB.`)
-    return YamlFile.fromText(name, legacyHookDecode(readFileSync(path)).replace(/\r\n?/g, '\n'))
+    const text = legacyHookDecode(readFileSync(path))
+    // Text from a web page has no-break spaces, which look like spaces and are none to YAML or to a shell.
+    return YamlFile.fromText(name, text.replace(/\r\n?/g, '\n').replace(/[\u00A0\u202F]/g, ' '))
   }
 
   /** Gives the data as `schema` reads it, or reports why it cannot. */
@@ -62,9 +56,8 @@ export class YamlFile {
   private parse(text: string): void {
     const options = { lineCounter: this.lines, prettyErrors: false, schema: 'core', merge: true }
     const documents = parseAllDocuments(text, options)
-    for (const { code, message, pos } of documents.flatMap(({ errors, warnings }) => [...errors, ...warnings])) {
-      this.reportAt(pos[0], `${message}. ${SYNTAX_ADVICE[code] ?? ''}`.trim())
-    }
+    const errors = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings])
+    for (const [offset, message] of syntaxMistakes(text, errors)) this.reportAt(offset, message)
     const garbled = text.indexOf('\uFFFD')
     if (garbled >= 0) this.reportAt(garbled, 'This line is not in UTF-8. Save the file with that encoding.')
     // A closing `---` opens an empty document.

@@ -1,5 +1,6 @@
 import { loadSetup } from '../../config/load.ts'
 import { rolePromptFile } from '../../config/paths.ts'
+import type { Step } from '../../engine/flow.ts'
 import type { Role } from '../../engine/setup.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { show, table } from '../output.ts'
@@ -20,12 +21,14 @@ export async function run({ cwd, flags }: Invocation<{ json?: boolean }>): Promi
     flows: flowsOf(role.name),
     prompt: rolePromptFile(role.name),
   }))
-  show(flags, roles, () =>
-    table([
-      ['ROLE', 'STARTS', 'FLOWS', 'DESCRIPTION'],
-      ...roles.map(({ name, starts, flows, description }) => [name, starts, flows.join(', ') || '-', description]),
-    ]),
-  )
+  const roleRows = roles.map(({ name, starts, description }) => [name, starts, description])
+  const flowRows = Object.values(setup.flows).map(({ name, steps }) => [name, steps.map(describeStep).join(', ')])
+  const tables = [table([['ROLE', 'STARTS', 'DESCRIPTION'], ...roleRows]), table([['FLOW', 'STEPS'], ...flowRows])]
+  show(flags, roles, () => tables.join('\n\n'))
+}
+
+function describeStep({ name, role }: Step): string {
+  return role && role !== name ? `${name} (${role})` : name
 }
 
 function startOf({ enabled, runner, alwaysOn }: Role): string {

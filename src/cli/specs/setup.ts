@@ -36,7 +36,7 @@ export const setupCommands: CommandSpec[] = [
   },
   {
     name: 'roles',
-    summary: 'List the roles, when each starts and the flows that use it',
+    summary: 'List the roles and the flows, your own included',
     options: [jsonOption],
     example: 'agentcrew roles --json',
     load: () => import('../commands/roles.ts'),

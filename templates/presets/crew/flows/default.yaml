@@ -16,15 +16,13 @@ steps:
       added, or something written again that the project already has?
       Pass what you would put your name to. Otherwise fail it, with a numbered list: file and line, what goes wrong,
       what would be right. Give every finding now, since rounds are few. Taste alone is no reason to fail.
-  - {
-      name: qa,
-      role: qa,
-      judge: true,
-      serve: true,
-      artifact: qa-report,
-      phase: testing,
-      on_fail: { goto: build, max: 2 },
-    }
+  - name: qa
+    role: qa
+    judge: true
+    serve: true
+    artifact: qa-report
+    phase: testing
+    on_fail: { goto: build, max: 2 }
   - { name: land, action: land, on_fail: { goto: build, max: 1 } }
   - { name: docs, role: techwriter, when: docs-required, phase: techwriting }
   - { name: land-docs, action: land, when: docs-required }
