@@ -19,13 +19,13 @@ export async function checkIdentity(root: string): Promise<Finding> {
 }
 
 /** The journal takes each number with link(), which FAT, exFAT and some shared folders lack. */
-export function checkHardLinks(root: string, link = linkSync): Finding {
+export function checkHardLinks(root: string): Finding {
   const folder = [INBOX_DIR, CREW_DIR].map((path) => join(root, path)).find(existsSync) ?? root
   let scratch: string | undefined
   try {
     scratch = mkdtempSync(join(folder, '.doctor-'))
     writeFileSync(join(scratch, 'file'), '')
-    link(join(scratch, 'file'), join(scratch, 'link'))
+    linkSync(join(scratch, 'file'), join(scratch, 'link'))
     return ok('file system', 'writable, with hard links')
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException

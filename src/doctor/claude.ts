@@ -1,11 +1,12 @@
 // What can be known of the user's Claude Code without starting a conversation. None of it is changed.
 import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import { configFolder, settingsFiles } from '../agents/claude/user-settings.ts'
 import { isRecord } from '../config/fields.ts'
 import { CONFIG_FILE } from '../config/paths.ts'
 import { unless } from '../errors.ts'
-import { GSTACK_INSTALL, GSTACK_QA, hasGstack } from '../scaffold/gstack.ts'
+import { GSTACK_INSTALL, GSTACK_QA, gstackQa } from '../scaffold/gstack.ts'
 import { type Finding, failure, ok, warning } from './finding.ts'
 import { probe } from './machine.ts'
 
@@ -15,10 +16,6 @@ const MANAGED_SETTINGS =
   process.platform === 'darwin'
     ? '/Library/Application Support/ClaudeCode/managed-settings.json'
     : '/etc/claude-code/managed-settings.json'
-
-function configFolder(): string {
-  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
-}
 
 function parseObject(text: string): Json | undefined {
   try {
@@ -42,11 +39,15 @@ export async function checkLogin(root: string): Promise<Finding> {
   return warning('login', detail, 'Run `claude auth login`.')
 }
 
-export function checkTrust(root: string): Finding {
+export async function checkTrust(root: string): Promise<Finding> {
   const projects = readObject(join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'))?.projects
-  // The trust of a folder above does not reach into a repository.
-  const entry = isRecord(projects) ? projects[root] : undefined
-  if (isRecord(entry) && entry.hasTrustDialogAccepted) return ok('trust', 'Claude Code trusts this folder')
+  const isTrusted = (folder: string): boolean => {
+    const entry = isRecord(projects) ? projects[folder] : undefined
+    return isRecord(entry) && entry.hasTrustDialogAccepted === true
+  }
+  // Trust reaches from a repository into its worktrees, and not from a folder above into a repository.
+  const gitFolder = await probe('git', ['rev-parse', '--path-format=absolute', '--git-common-dir'], root)
+  if ([root, dirname(gitFolder)].some(isTrusted)) return ok('trust', 'Claude Code trusts this folder')
   return warning(
     'trust',
     'Claude Code has no record of trusting this folder, so each role may wait at its dialog',
@@ -56,11 +57,7 @@ export function checkTrust(root: string): Finding {
 
 /** Hooks carry the crew's mail and guards. */
 export function checkHooks(root: string): Finding {
-  const inProject = ['settings.local.json', 'settings.json'].map((name) => join(root, '.claude', name))
-  const files = [MANAGED_SETTINGS, ...inProject, join(configFolder(), 'settings.json')].map((path) => ({
-    path,
-    settings: readObject(path),
-  }))
+  const files = [MANAGED_SETTINGS, ...settingsFiles(root)].map((path) => ({ path, settings: readObject(path) }))
   const broken = files.find(({ settings }) => !settings)
   if (broken)
     return failure('hooks', `${broken.path} is not valid JSON, so Claude Code stops at a dialog`, 'Correct it.')
@@ -83,9 +80,9 @@ export function checkSkill(root: string, qaCommand: string): Finding {
     join(folder, 'skills', skill),
     join(folder, 'commands', `${skill}.md`),
   ])
-  const isGstack = skill === GSTACK_QA
-  if (places.some(existsSync) || (isGstack && hasGstack(root)))
-    return ok('qa_command', `the skill ${skill} is installed`)
-  const install = isGstack ? `Run \`${GSTACK_INSTALL}\`` : 'Install it, unless a plugin provides it'
-  return warning('qa_command', `the skill ${skill} was not found`, `${install}, or empty qa_command in ${CONFIG_FILE}.`)
+  const gstack = gstackQa(root)
+  if (places.some(existsSync) || skill === gstack) return ok('qa_command', `the skill ${skill} is installed`)
+  const getGstack = gstack ? `Call it ${gstack}` : `Run \`${GSTACK_INSTALL}\``
+  const remedy = skill === GSTACK_QA ? getGstack : 'Install it, unless a plugin provides it'
+  return warning('qa_command', `the skill ${skill} was not found`, `${remedy}, or empty qa_command in ${CONFIG_FILE}.`)
 }

@@ -10,8 +10,13 @@ export const GSTACK_QA = '/qa-only'
 export const GSTACK_INSTALL =
   'git clone --single-branch --depth 1 https://github.com/garrytan/gstack.git ~/.claude/skills/gstack && cd ~/.claude/skills/gstack && ./setup'
 
-export function hasGstack(root: string): boolean {
-  return [homedir(), root].some((folder) => existsSync(join(folder, '.claude', 'skills', 'gstack')))
+/** The name of its QA skill, if it is installed for the user or in the repository at `root`. */
+export function gstackQa(root: string): string | null {
+  const folders = [homedir(), root].map((folder) => join(folder, '.claude', 'skills'))
+  const has = (skill: string): boolean => folders.some((folder) => existsSync(join(folder, skill)))
+  if (!has('gstack')) return null
+  // `./setup --prefix` renames every skill.
+  return has('gstack-qa-only') && !has('qa-only') ? '/gstack-qa-only' : GSTACK_QA
 }
 
 /** Runs in the user's terminal, since its set-up asks questions of its own. */

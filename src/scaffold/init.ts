@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { CONFIG_FILE, INBOX_DIR } from '../config/paths.ts'
+import { CONFIG_FILE } from '../config/paths.ts'
 import type { Preset } from '../config/preset.ts'
 import { suggest } from '../config/suggest.ts'
 import { renderTemplate } from '../config/template.ts'
@@ -8,7 +8,8 @@ import type { Detection } from '../detect/detect.ts'
 import { seed } from '../detect/seed.ts'
 import type { Setup } from '../engine/setup.ts'
 import { BadInput } from '../errors.ts'
-import { GSTACK_QA, hasGstack } from './gstack.ts'
+import { gstackQa } from './gstack.ts'
+import { idleStatus, STATUS_FILE } from './idle-status.ts'
 import type { Change } from './plan.ts'
 import { planSync, type SyncPlan } from './sync.ts'
 
@@ -45,7 +46,7 @@ export async function defaultAnswers(root: string, detection: Detection, roles: 
     packageManager: runtime.package_manager,
     execPrefix: runtime.exec_prefix,
     commands,
-    qaCommand: hasGstack(root) ? GSTACK_QA : null,
+    qaCommand: gstackQa(root),
     port: devserver?.port ?? null,
     roles,
     sourcesOfTruth,
@@ -62,7 +63,8 @@ export function planFirstInit(root: string, preset: Preset, answers: Answers): S
   const configText = renderTemplate('scaffold/team.config.yaml.hbs', { ...answers, preset: preset.name, roles })
   const plan = planSync(root, { configText })
   const config: Change = { kind: 'create', path: CONFIG_FILE, text: configText }
-  return { ...plan, changes: [config, ...plan.changes, ...firstStatus(root)] }
+  const status = existsSync(join(root, STATUS_FILE)) ? [] : [idleStatus()]
+  return { ...plan, changes: [config, ...plan.changes, ...status] }
 }
 
 /** A config that exists is the user's. It stays as it is, and the rest is brought in line with it. */
@@ -76,11 +78,4 @@ export function planLaterInit(root: string, roles: string): SyncPlan {
     )
   }
   return plan
-}
-
-function firstStatus(root: string): Change[] {
-  const path = `${INBOX_DIR}/status.md`
-  if (existsSync(join(root, path))) return []
-  const status = { phase: 'idle', task: null, active_artifact: null, iteration: 0, timestamp: new Date().toISOString() }
-  return [{ kind: 'create', path, text: `${JSON.stringify(status)}\n` }]
 }

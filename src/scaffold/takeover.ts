@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { INBOX_DIR, KNOWLEDGE_DIR, PROJECT_FILE } from '../config/paths.ts'
 import { unless } from '../errors.ts'
 import { type Hashes, parseHashes } from './hashes.ts'
+import { idleStatus } from './idle-status.ts'
 import type { Change, Kept, PlanInput } from './plan.ts'
 import { SCRIPTS, scriptFile } from './render.ts'
 
@@ -28,7 +29,8 @@ const OLD_INBOX = `${INBOX_DIR}/from-0.2`
 export function shelveOldInbox(root: string): Change[] {
   if (existsSync(join(root, INBOX_DIR, 'journal')) || existsSync(join(root, OLD_INBOX))) return []
   const entries = unless(['ENOENT'], [], () => readdirSync(join(root, INBOX_DIR)))
-  return entries.map((entry) => ({ kind: 'move', path: `${INBOX_DIR}/${entry}`, to: `${OLD_INBOX}/${entry}` }))
+  const move = (entry: string): Change => ({ kind: 'move', path: `${INBOX_DIR}/${entry}`, to: `${OLD_INBOX}/${entry}` })
+  return [...entries.map(move), idleStatus()]
 }
 
 /** What is left of 0.2 that only the user can decide on. */

@@ -8,7 +8,7 @@ import { BadInput, JobFailed } from '../../errors.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { applyChanges } from '../../scaffold/apply.ts'
 import { describePlan } from '../../scaffold/describe-plan.ts'
-import { GSTACK_QA, installGstack } from '../../scaffold/gstack.ts'
+import { gstackQa, installGstack } from '../../scaffold/gstack.ts'
 import { type Answers, defaultAnswers, parseRoles, planFirstInit, planLaterInit } from '../../scaffold/init.ts'
 import { confirmPlan, interview, offerGstack } from '../../scaffold/interview.ts'
 import type { SyncPlan } from '../../scaffold/sync.ts'
@@ -52,7 +52,7 @@ async function initFirst(root: string, preset: Preset, flags: Flags): Promise<vo
   const wantsGstack = asks(flags) && !answers.qaCommand && (await offerGstack())
   const plan = planFirstInit(root, preset, answers)
   if (!(await approve(plan, flags))) return
-  write(root, wantsGstack ? planFirstInit(root, preset, withGstack(answers)) : plan)
+  write(root, wantsGstack ? planFirstInit(root, preset, withGstack(root, answers)) : plan)
 }
 
 async function initAgain(root: string, flags: Flags): Promise<void> {
@@ -61,8 +61,8 @@ async function initAgain(root: string, flags: Flags): Promise<void> {
   if (await approve(plan, flags)) write(root, plan)
 }
 
-function withGstack(answers: Answers): Answers {
-  if (installGstack()) return { ...answers, qaCommand: GSTACK_QA }
+function withGstack(root: string, answers: Answers): Answers {
+  if (installGstack()) return { ...answers, qaCommand: gstackQa(root) }
   warn('gstack could not be installed, so qa_command stays empty.')
   return answers
 }
