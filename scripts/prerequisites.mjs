@@ -43,21 +43,34 @@ function matchesLockfile(folder) {
 }
 
 // Inside `npm install --global`, npm hands its own flags down to every npm that a script starts.
-const NPM_CI = ['npm', 'ci', '--global=false', '--prefix=.', '--dry-run=false', '--no-audit', '--no-fund']
+const HERE = ['--global=false', '--prefix=.', '--dry-run=false']
+const NPM_CI = [
+  'npm',
+  'ci',
+  ...HERE,
+  '--include=dev',
+  '--include=optional',
+  '--ignore-scripts',
+  '--no-audit',
+  '--no-fund',
+]
 
 export function needDependencies() {
   if (matchesLockfile(root)) return
   console.error('Installing the dependencies into node_modules.')
-  run([...NPM_CI, '--include=dev', '--ignore-scripts'])
+  run(NPM_CI)
 }
 
 export function needAgents() {
   const folder = join(root, 'test', 'agents')
-  const starts = () => spawnSync(join(folder, 'node_modules/.bin/claude'), ['--version'], { env: {} }).status === 0
+  const modules = join(folder, 'node_modules')
+  const starts = () => spawnSync(join(modules, '.bin/claude'), ['--version'], { env: { HOME: modules } }).status === 0
   if (matchesLockfile(folder) && starts()) return
   console.error('Installing Claude Code (about 300 MB) into test/agents/node_modules. Your own is not touched.')
-  // Its install script puts the binary in place.
-  run([...NPM_CI, '--ignore-scripts=false'], folder)
+  run(NPM_CI, folder)
+  // This puts the binary in place. npm runs it or not, depending on its version and its settings.
+  run([process.execPath, 'node_modules/@anthropic-ai/claude-code/install.cjs'], folder)
+  if (!starts()) giveUp('Claude Code was installed, but `test/agents/node_modules/.bin/claude --version` fails.')
 }
 
 export function needPrograms(programs) {

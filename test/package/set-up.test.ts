@@ -1,0 +1,62 @@
+import { cpSync, symlinkSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { expect, test } from 'vitest'
+import { append, edit, limitPath } from '../scaffold/project.ts'
+import { sandbox } from '../support/sandbox.ts'
+import { freshClone } from './clone.ts'
+
+/** What the set-up prints where it needs `programs`, and PATH has only Node, git, tmux and `standIns`. */
+async function needing(programs, standIns) {
+  const box = sandbox()
+  limitPath(box, ['node', 'env', 'git', 'tmux'], standIns)
+  const source = `import { needPrograms } from '${pathToFileURL('scripts/prerequisites.mjs')}'
+    needPrograms(${JSON.stringify(programs)})`
+  return box.exec('node', ['--input-type=module', '-e', source])
+}
+
+test('the set-up says what it lacks before it installs it, and installs nothing else', async () => {
+  const apt = { 'apt-get': 'echo "apt-get got $*"', sudo: 'exec "$@"' }
+  const { code, stderr } = await needing(['git', 'fish', 'ps'], apt)
+  expect(code).toBe(0)
+  expect(stderr).toMatch(/^Installing fish, ps with .*apt-get got update\n.*apt-get got install -y \S+ fish procps\n$/s)
+  expect(await needing(['git', 'tmux'], apt)).toMatchObject({ code: 0, stderr: '' })
+})
+
+test('the set-up stops where it cannot install', async () => {
+  expect(await needing(['fish'], {})).toMatchObject({ code: 1, stderr: 'Install fish, then try again.\n' })
+  expect(await needing(['fish'], { brew: 'exit 1' })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('failed'),
+  })
+})
+
+/** A fresh clone that borrows this one's dependencies. */
+function installedClone() {
+  const clone = freshClone()
+  symlinkSync(resolve('node_modules'), join(clone.dir, 'node_modules'))
+  return clone
+}
+
+test('the check of the references fails when a definition has changed', async () => {
+  const clone = installedClone()
+  cpSync('docs', join(clone.dir, 'docs'), { recursive: true })
+  const docs = (...args) => clone.exec('node', ['scripts/docs.mjs', ...args])
+  await docs()
+  expect(await docs('--check')).toMatchObject({ code: 0, stderr: '' })
+  edit(clone, 'src/config/config-schema.ts', 'In tokens.', 'In model tokens.')
+  append(clone, 'docs/cli-reference.md', 'Written by hand.\n')
+  const { code, stderr } = await docs('--check')
+  expect([code, stderr.match(/^\S+(?= is stale)/gm)]).toEqual([
+    1,
+    ['docs/cli-reference.md', 'docs/config-reference.md'],
+  ])
+})
+
+test('the last line of a test run counts a file that cannot load as a failure', async () => {
+  const clone = installedClone()
+  clone.write('a.test.js', "test('good', () => {})\ntest('bad', () => expect(1).toBe(2))\n")
+  clone.write('b.test.js', "import './absent.js'\n")
+  const args = ['run', '--globals', '--no-cache', '--maxWorkers=1', '--reporter=./scripts/count-reporter.mjs']
+  expect(await clone.exec('node_modules/.bin/vitest', args)).toMatchObject({ code: 1, stdout: '1 passed, 2 failed\n' })
+})
