@@ -1,4 +1,5 @@
 import type { Folder } from './files/folder.ts'
+import { isAside } from './layout.ts'
 
 const EXTENSIONS: Record<string, string> = {
   TypeScript: 'ts tsx mts cts',
@@ -34,19 +35,21 @@ const LANGUAGE_OF = new Map(
   Object.entries(EXTENSIONS).flatMap(([language, list]) => list.split(' ').map((ending) => [ending, language])),
 )
 
-/** How many source files each language has below `folder`, the most first. */
-export function countLanguages(folder: Folder): Map<string, number> {
+/** How many of `files` each language has, the most first. */
+export function countLanguages(files: string[]): Map<string, number> {
   const counts = new Map<string, number>()
-  for (const file of folder.files) {
+  for (const file of files) {
     const language = LANGUAGE_OF.get(file.slice(file.lastIndexOf('.') + 1))
     if (language) counts.set(language, (counts.get(language) ?? 0) + 1)
   }
   return new Map([...counts].sort(([, a], [, b]) => b - a))
 }
 
-/** The languages with at least a tenth of the source files, and their counts. */
+/** The languages with at least a tenth of the product's source files, and their counts. */
 export function mainLanguages(folder: Folder): [string, number][] {
-  const counts = [...countLanguages(folder)]
+  // Fixtures and bundled test frameworks can outnumber a small product.
+  const own = countLanguages(folder.files.filter((file) => !isAside(file.slice(0, file.indexOf('/') + 1))))
+  const counts = [...(own.size > 0 ? own : countLanguages(folder.files))]
   const total = counts.reduce((sum, [, count]) => sum + count, 0)
   return counts.filter(([, count]) => count >= total / 10)
 }

@@ -56,7 +56,7 @@ function projectIn(folder: Folder): Project {
   })
   if (stacks.length < 2) return { folder, stacks }
 
-  const counts = countLanguages(folder)
+  const counts = countLanguages(folder.files)
   const size = ({ languages }: Ecosystem): number => languages.reduce((sum, name) => sum + (counts.get(name) ?? 0), 0)
   // A web framework leads however much JavaScript it serves.
   const serves = ({ ecosystem, commands }: Project['stacks'][number]): number =>

@@ -26,7 +26,7 @@ export interface Stack {
   /** Its commands cover the sub-folders that hold the same ecosystem. */
   isWorkspace?: boolean
   /** Its code starts a server somewhere, so a recipe that runs the program is a dev server. */
-  hasListener?: boolean
+  listener?: Pick<Command, 'port'>
   name?: string
   description?: string
 }

@@ -60,3 +60,9 @@ test("the shell takes a folder's name as it is", async () => {
   const { commands } = await box.json('detect')
   expect((await box.exec('sh', ['-c', commands.test])).stdout).toContain(`${box.dir}/-it's $(here)\n`)
 })
+
+test('fixtures do not set the language, unless there is nothing else', async () => {
+  const fixtures = { 'fixtures/a.sh': '', 'fixtures/b.sh': '' }
+  expect((await detected({ ...fixtures, 'src/main.rs': '' })).languages).toEqual(['Rust'])
+  expect((await detected(fixtures)).languages).toEqual(['Shell'])
+})

@@ -93,3 +93,23 @@ test("the port that a Rust test module binds is not the server's", async () => {
   })
   expect(found).toMatchObject({ dev: 'cargo run', port: null })
 })
+
+test("settings give the server's address, not the database's", async () => {
+  const found = await detected({
+    'Cargo.toml': crate('[dependencies]', 'actix-web = "4"'),
+    'src/main.rs': '',
+    'config.toml': lines('[database]', 'address = "localhost:5432"', '[server]', 'address = "127.0.0.1:8044"'),
+  })
+  expect(found.port).toBe(8044)
+})
+
+test('a recipe that runs a Go server gets the default of its listen address', async () => {
+  const found = await detected({
+    'go.mod': goMod,
+    'main.go': '',
+    Makefile: 'run:\n\tgo run .\n',
+    'internal/web/server.go': 'srv.ListenAndServe()',
+    'internal/config/options.go': lines('get("REDIS_ADDR", "localhost:6379")', 'get("LISTEN_ADDR", "127.0.0.1:8045")'),
+  })
+  expect(found).toMatchObject({ dev: 'make run', port: 8045 })
+})

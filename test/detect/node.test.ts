@@ -68,7 +68,11 @@ test('tools that are installed and configured need no script', async () => {
 })
 
 test('a test script that has no file to run gives a warning', async () => {
-  const found = await detected({ 'package.json': packageJson({ test: 'jest' }), 'src/cart.js': '' })
+  const found = await detected({
+    'package.json': packageJson({ test: 'jest' }),
+    'src/cart.js': '',
+    'src/setupTests.js': '',
+  })
   expect(found).toMatchObject({ test: 'npm test', warnings: [expect.stringContaining('no test files')] })
 })
 

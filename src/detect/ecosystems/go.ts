@@ -3,12 +3,14 @@ import { quote } from 'shlex'
 import type { Folder } from '../files/folder.ts'
 import { isAside, isBackEnd, isFrontEnd, single } from '../layout.ts'
 import { portInSettings } from '../ports/settings.ts'
-import { portInSource } from '../ports/text.ts'
+import { portInSource, portMatching } from '../ports/text.ts'
 import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
 
 const WEB_FRAMEWORK =
   /github\.com\/(gin-gonic\/gin|labstack\/echo|gofiber\/fiber|go-chi\/chi|gorilla\/mux)\b(?!.*indirect)/
 const LISTENS = /\bListenAndServe\(|\bhttp\.Server\{/
+/** The default of an option with a name such as `LISTEN_ADDR` or `httpAddress`. */
+const LISTEN_ADDRESS = /(?:listen|http|server|bind)[_-]?addr(?:ess)?\b[^}]{0,80}?"[\w.]*:(\d{4,5})"/i
 
 export const go: Ecosystem = {
   languages: ['Go'],
@@ -22,6 +24,9 @@ export const go: Ecosystem = {
             .map((path) => quote(`${path}/...`))
             .join(' ')
     const linter = folder.find(/^\.golangci\.(ya?ml|toml|json)$/)
+    const isListening = folder
+      .filter(/(^|\/)(server|http)\.go$/)
+      .some((source) => !isAside(source) && LISTENS.test(folder.code(source)))
     return {
       manager: given(folder, file, 'go'),
       commands: {
@@ -31,9 +36,7 @@ export const go: Ecosystem = {
         lint: given(folder, linter, `golangci-lint run ${packages}`) ?? given(folder, file, `go vet ${packages}`),
         test: given(folder, folder.find(/_test\.go$/), `go test ${packages}`),
       },
-      hasListener: folder
-        .filter(/(^|\/)(server|http)\.go$/)
-        .some((source) => !isAside(source) && LISTENS.test(folder.code(source))),
+      listener: isListening ? { port: configuredPort(folder) } : undefined,
       isWorkspace: file === 'go.work',
       name: /^module\s+\S*?([^/\s]+)(\/v\d+)?$/m.exec(folder.text('go.mod'))?.[1],
     }
@@ -59,10 +62,15 @@ function server(folder: Folder): Command | undefined {
   const hasSubcommands = /(spf13\/cobra|urfave\/cli)\b(?!.*indirect)/.test(folder.text('go.mod'))
   if (!main || hasSubcommands) return given(folder, folder.first('.air.toml'), 'air')
   const ginDefault = /\bgin\b[\s\S]*\.Run\(\)/.test(folder.code(main)) ? defaultPort('Gin', 8080) : undefined
-  const sources = [main, ...folder.filter(/^((internal|pkg)\/)?(config\/)?config\.go$/)]
   const target = main.includes('/') ? quote(`./${posix.dirname(main)}`) : '.'
   return {
     ...given(folder, main, `go run ${target}`),
-    port: sources.map((file) => portInSource(folder, file)).find(Boolean) ?? portInSettings(folder) ?? ginDefault,
+    port: portInSource(folder, main) ?? configuredPort(folder) ?? ginDefault,
   }
+}
+
+function configuredPort(folder: Folder): Command['port'] {
+  const sources = folder.filter(/^((internal|pkg)\/)?(config\/(options|defaults)|(config\/)?config)\.go$/)
+  const ports = sources.map((file) => portInSource(folder, file) ?? portMatching(folder, file, LISTEN_ADDRESS))
+  return ports.find(Boolean) ?? portInSettings(folder)
 }

@@ -28,7 +28,7 @@ export const node: Ecosystem = {
       const command = scripts[job] ?? fromMembers[job] ?? usual[job]
       commands[job] = command && { ...command, value: command.value.replace(/\bnpm run (test|start)(?= |$)/, 'npm $1') }
     }
-    if (scripts.test?.calls?.some(needsTestFiles) && folder.find(/^src\//) && !folder.find(/test|spec/i)) {
+    if (scripts.test?.calls?.some(needsTestFiles) && folder.find(/^src\//) && !folder.find(/(?<!setup)test|spec/i)) {
       folder.warn(
         `${folder.label('package.json')} has a test script but no test files, so it fails until one is added.`,
       )

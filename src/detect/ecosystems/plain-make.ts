@@ -7,7 +7,7 @@ export const plainMake: Ecosystem = {
   languages: ['C', 'C++'],
   manifest: /^(GNUm|M|m)akefile$/,
   detect(folder, file) {
-    const [[language] = []] = countLanguages(folder)
+    const [[language] = []] = countLanguages(folder.files)
     if (folder.has('CMakeLists.txt') || !this.languages.includes(language ?? '')) return undefined
     return {
       manager: given(folder, file, 'make'),

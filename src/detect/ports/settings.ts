@@ -1,12 +1,15 @@
 import type { Folder } from '../files/folder.ts'
 import type { Found } from '../stack.ts'
-import { portInEnv, portSetting } from './text.ts'
+import { portInEnv, portSetting, toPort } from './text.ts'
 
 /** Layered settings, of which the first overrides the rest on a developer's machine. */
 const LAYERS = ['local', 'development', 'dev', 'default', 'base', 'config', 'settings', 'app']
 const SETTINGS = /^(?:(?:configs?|configuration|conf|settings)\/\w+|config|settings)\.(ya?ml|toml|json)$/
 const VARIABLES = ['PORT', 'HTTP_PORT', 'SERVER_PORT', 'APP_PORT', 'API_PORT']
 const KEYS = ['http.port', 'server.port', 'application.port', 'app.port', 'server_port', 'http_port', 'port']
+const ADDRESS_KEYS = ['server', 'http'].flatMap((table) =>
+  ['address', 'addr', 'listen', 'bind'].map((key) => `${table}.${key}`),
+)
 
 /** For a server whose entry file names no port: the settings that such servers usually read. */
 export function portInSettings(folder: Folder): Found<number> | undefined {
@@ -22,5 +25,6 @@ export function portInSettings(folder: Folder): Found<number> | undefined {
 
 function portInLayer(folder: Folder, file: string): Found<number> | undefined {
   const settings = folder.read(file, file.endsWith('.toml') ? 'toml' : file.endsWith('.json') ? 'jsonc' : 'yaml')
-  return portSetting(folder, file, KEYS.map((key) => settings.get(...key.split('.')).text).find(Boolean))
+  const values = [...KEYS, ...ADDRESS_KEYS].map((key) => settings.get(...key.split('.')).text)
+  return portSetting(folder, file, values.find(toPort))
 }

@@ -39,8 +39,11 @@ function asServer(folder: Folder, recipe: Command, stack: Stack | undefined): Co
     usual ||
     recipe.port ||
     runs(STARTS_SERVER) ||
-    (runs(STARTS_PROGRAM) && (stack?.hasListener || / (dev|server?)$/.test(recipe.value)))
+    (runs(STARTS_PROGRAM) && (stack?.listener || / (dev|server?)$/.test(recipe.value)))
   if (stack && (runs(SERVES_DOCS) || !serves)) return undefined
   const published = runs(/^docker[ -]compose up( -\S+)*$/) ? composeUp(folder)?.port : undefined
-  return { ...recipe, port: recipe.port ?? published ?? usual?.port }
+  return {
+    ...recipe,
+    port: recipe.port ?? published ?? usual?.port ?? (runs(STARTS_PROGRAM) ? stack?.listener?.port : undefined),
+  }
 }
