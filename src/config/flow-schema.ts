@@ -37,11 +37,14 @@ const output = z.preprocess(
   text.refine(isOpenToOutput, `must be a file in the repository, outside .git and ${INBOX_DIR}.`),
 )
 
+/** People write "QA". No role has a capital in its name, so that can mean only one thing. */
+const roleName = z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), name)
+
 const taskRole = section({
   from: choice(['task']).describe("Use the task's own `role`."),
-  default: name.describe('The role for a task that names none.'),
+  default: roleName.describe('The role for a task that names none.'),
 })
-const roleList = list(name)
+const roleList = list(roleName)
 
 /** A union that picks its branch by shape, because zod's own would report the mistakes of every branch. */
 const role = z

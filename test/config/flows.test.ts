@@ -35,6 +35,12 @@ test('a list of roles becomes one step for each', () => {
   ])
 })
 
+test('a flow may write a role in capitals', () => {
+  const flow = flowOf('name: a, role: { from: task, default: Dev }', 'name: b, role: QA', 'name: c, role: [UX, Human]')
+  const { steps } = loadSetup(configured(NAMED, { [FLOW]: flow }).dir).flows.mine
+  expect(steps.map(({ role }) => role)).toEqual(['dev', 'qa', 'ux', 'human'])
+})
+
 const second = (step) => flowOf(BUILD, step)
 
 test.each([
