@@ -14,7 +14,8 @@ export async function examine(root: string): Promise<Finding[]> {
   const groups = await Promise.all([
     checkMachine(),
     isInstalled('claude') ? Promise.all([checkLogin(root), checkTrust(root), checkHooks(root)]) : [],
-    isInstalled('git') ? checkIdentity(root) : [],
+    // git is run through bash.
+    ['git', 'bash'].every(isInstalled) ? checkIdentity(root) : [],
     checkHardLinks(root),
     examineProject(root),
   ])

@@ -21,6 +21,7 @@ const systemPackage = (name: string): string =>
 const NODE = { program: 'node', versionFlag: '--version', oldest: '20', install: 'Install it from https://nodejs.org.' }
 const GIT = { program: 'git', versionFlag: '--version', oldest: '2.31', install: systemPackage('git') }
 const TMUX = { program: 'tmux', versionFlag: '-V', oldest: '3.2', install: systemPackage('tmux') }
+const BASH = { program: 'bash', versionFlag: '--version', oldest: '3.2', install: systemPackage('bash') }
 const CLAUDE = {
   program: 'claude',
   versionFlag: '--version',
@@ -49,7 +50,7 @@ export function probe(program: string, args: string[], cwd?: string): Promise<st
 }
 
 export function checkMachine(): Promise<Finding[]> {
-  return Promise.all([judgeVersion(NODE, process.version), ...[GIT, TMUX, CLAUDE].map(checkProgram)])
+  return Promise.all([judgeVersion(NODE, process.version), ...[BASH, GIT, TMUX, CLAUDE].map(checkProgram)])
 }
 
 async function checkProgram(requirement: Requirement): Promise<Finding> {

@@ -11,7 +11,7 @@ test('a healthy machine passes every check, and the repository is left as it was
   const output = await box.ok('doctor')
   expect(output.match(/^\w+ +\S+( \S+)?/gm).map((line) => line.replace(/ +/, ' '))).toEqual(
     [
-      ...['node', 'git', 'tmux', 'claude', 'login', 'trust', 'hooks', 'git identity', 'file system', 'config'],
+      ...['node', 'bash', 'git', 'tmux', 'claude', 'login', 'trust', 'hooks', 'git identity', 'file system', 'config'],
       ...['rendered files', 'commands.test'],
     ]
       .map((name) => `ok ${name}`)
@@ -29,6 +29,7 @@ test('before init the machine is still checked', async () => {
 })
 
 test.each([
+  ['bash', 'install bash'],
   ['git', 'install git'],
   ['tmux', 'install tmux'],
   ['claude', 'npm install -g @anthropic-ai/claude-code'],
