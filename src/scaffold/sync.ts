@@ -4,6 +4,7 @@ import { loadProject } from '../config/load.ts'
 import type { Preset } from '../config/preset.ts'
 import type { Setup } from '../engine/setup.ts'
 import { BadInput, hasCode } from '../errors.ts'
+import { formatterExemptions } from './formatters.ts'
 import { GITIGNORE, ignoreInbox } from './gitignore.ts'
 import { HASHES_FILE, hashOf, parseHashes } from './hashes.ts'
 import { type FileOnDisk, type Plan, planFiles } from './plan.ts'
@@ -35,7 +36,8 @@ export function planSync(root: string, { force = false, configText }: SyncOption
     (recorded.has(path) && recorded.get(path) === hashOf(read(path)?.text ?? ''))
   const project = loadProject(root, { configText, isSuperseded })
   const overrules = (path: string): boolean => force || (takingOver && OLD_GENERATED.includes(path))
-  const { changes, kept } = planFiles({ wanted: renderFiles(project), recorded, read, overrules })
+  const wanted = [...renderFiles(project), ...formatterExemptions(root, read)]
+  const { changes, kept } = planFiles({ wanted, recorded, read, overrules })
   return {
     setup: project.setup,
     changes: [...ignoreInbox(read(GITIGNORE)?.text), ...(takingOver ? shelveOldInbox(root) : []), ...changes],
