@@ -113,3 +113,17 @@ test('a recipe that runs a Go server gets the default of its listen address', as
   })
   expect(found).toMatchObject({ dev: 'make run', port: 8045 })
 })
+
+test('a Cargo workspace runs the member that serves, but not an example', async () => {
+  const served = (name) => lines('[package]', `name = "${name}"`, '[dependencies]', 'axum.workspace = true')
+  const found = await detected({
+    'Cargo.toml': lines('[workspace]', 'members = ["crates/*", "examples/*"]'),
+    'crates/http/Cargo.toml': served('shop-http'),
+    'crates/http/src/main.rs': 'let address = SocketAddr::new(Ipv4Addr::LOCALHOST.into(), 8046);',
+    'crates/tool/Cargo.toml': crate(),
+    'crates/tool/src/main.rs': '',
+    'examples/hello/Cargo.toml': served('hello'),
+    'examples/hello/src/main.rs': '',
+  })
+  expect(found).toMatchObject({ dev: 'cargo run -p shop-http', port: 8046 })
+})

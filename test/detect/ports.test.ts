@@ -53,3 +53,20 @@ test("layered settings give the local port, not production's or the database's",
   }
   expect(await portOf('node server.js', files)).toBe(7001)
 })
+
+test("Vite's port comes from .env only if its config loads that", async () => {
+  const config = 'export default { server: { port: Number(env.SHOP_PORT || 5100) } }'
+  const files = { 'web/package.json': packageJson({ dev: 'vite' }), '.env.development': 'SHOP_PORT=5200' }
+  const portWith = async (start) => (await detected({ ...files, 'web/vite.config.ts': `${start}\n${config}` })).port
+  expect(await portWith('const env = loadEnv(mode, `../`)')).toBe(5200)
+  expect(await portWith('const env = process.env')).toBe(5100)
+})
+
+test('a Nest server that reads its port from the environment gets the example value', async () => {
+  const found = await detected({
+    'package.json': packageJson({ 'start:dev': 'nest start --watch' }),
+    'src/main.ts': "await app.listen(config.get('port'))",
+    'env-example': 'APP_PORT=3047',
+  })
+  expect(found.port).toBe(3047)
+})

@@ -1,6 +1,9 @@
+import { posix } from 'node:path'
+import picomatch from 'picomatch'
 import { quote } from 'shlex'
 import type { Data } from '../files/data.ts'
 import type { Folder } from '../files/folder.ts'
+import { isAside, isBackEnd, single } from '../layout.ts'
 import { portInSettings } from '../ports/settings.ts'
 import { portInSource, portMatching, portSetting } from '../ports/text.ts'
 import { type Command, defaultPort, type Ecosystem, given } from '../stack.ts'
@@ -20,7 +23,7 @@ export const rust: Ecosystem = {
       manager: given(folder, file, 'cargo'),
       commands: {
         setup: given(folder, file, 'cargo fetch'),
-        dev: server(folder, manifest),
+        dev: server(folder) ?? memberServer(folder, manifest),
         build: given(folder, file, `cargo build${scope}`),
         lint: given(folder, file, `cargo clippy${scope}`),
         // Tests live inside the source files, so their names cannot tell whether there are any.
@@ -33,20 +36,34 @@ export const rust: Ecosystem = {
   },
 }
 
-function server(folder: Folder, manifest: Data): Command | undefined {
+function memberServer(root: Folder, manifest: Data): Command | undefined {
+  const members = manifest.get('workspace', 'members').texts.map((glob) => posix.join(glob, 'Cargo.toml'))
+  const isMember = picomatch(members)
+  const servers = root
+    .filter(/\/Cargo\.toml$/)
+    .filter((file) => isMember(file) && !isAside(file))
+    .map((file) => root.around(file))
+    .filter((member) => server(member))
+  const member = single(servers, isBackEnd)
+  const name = member?.read('Cargo.toml', 'toml').get('package', 'name').text
+  return member && name ? server(member, `cargo run -p ${quote(name)}`) : undefined
+}
+
+function server(folder: Folder, run = 'cargo run'): Command | undefined {
+  const manifest = folder.read('Cargo.toml', 'toml')
   const framework = WEB_FRAMEWORKS.find((name) => manifest.get('dependencies', name).exists)
   if (!framework || !folder.has('src/main.rs')) return undefined
   const main = manifest.all('bin').find((bin) => bin.get('path').text === 'src/main.rs') ?? manifest.get('package')
   const isOneOfMany = manifest.all('bin').length > 1 || folder.has('src/bin')
   return {
-    value: isOneOfMany ? `cargo run --bin ${quote(main.get('name').text)}` : 'cargo run',
+    value: isOneOfMany ? `${run} --bin ${quote(main.get('name').text)}` : run,
     evidence: `${framework} in ${folder.label('Cargo.toml')}`,
     port: framework === 'rocket' ? rocketPort(folder) : boundPort(folder),
   }
 }
 
 function boundPort(folder: Folder): Command['port'] {
-  const likely = folder.filter(/^src\/(\w+\/)?(main|lib|mod|server|startup|app|http)\.rs$/)
+  const likely = folder.filter(/^src\/(\w+\/)?(main|lib|mod|server|startup|app|http|env|config)\.rs$/)
   // A test module at the end of a file may bind ports of its own.
   const own = likely.filter((file) => !/#\[cfg\(test\)\][\s\S]*\bbind\(/.test(folder.code(file)))
   const options = folder.filter(/^src\/(main|args|cli|config)\.rs$/)

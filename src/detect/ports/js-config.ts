@@ -1,8 +1,8 @@
 import { parse } from '@babel/parser'
-import type { Node } from '@babel/types'
+import type { Node, VariableDeclarator } from '@babel/types'
 import type { Folder } from '../files/folder.ts'
 import type { Found } from '../stack.ts'
-import { portSetting } from './text.ts'
+import { portInEnv, portSetting } from './text.ts'
 
 /**
  * `<section>.port` in a config file such as vite.config.ts, read from its syntax tree.
@@ -20,7 +20,35 @@ export function portInJsConfig(folder: Folder, base: string, section: string): F
     .flatMap((value) => (value.type === 'ObjectExpression' ? value.properties : []))
     .map((node) => property(node, 'port'))
     .find(Boolean)
-  return setting && (portSetting(folder, file, literal(setting, nodes)) ?? null)
+  if (!setting) return undefined
+  const envFolder = envFolderOf(folder, nodes)
+  const fromEnv =
+    envFolder &&
+    variablesIn(setting, nodes)
+      .map((name) => portInEnv(envFolder, name))
+      .find(Boolean)
+  return fromEnv ?? portSetting(folder, file, literal(setting, nodes)) ?? null
+}
+
+/** The folder whose `.env` files the config loads. Vite reads them only after its config, unless that asks. */
+function envFolderOf(folder: Folder, nodes: Node[]): Folder | undefined {
+  const call = nodes
+    .filter((node) => node.type === 'CallExpression')
+    .find(({ callee }) => callee.type === 'Identifier' && callee.name === 'loadEnv')
+  return call && folder.at(literal(call.arguments[1], nodes) ?? '.')
+}
+
+/** The upper-case names that an expression reads, such as `APP_PORT` in `Number(env.APP_PORT)`. */
+function variablesIn(expression: Node, scope: Node[]): string[] {
+  const value = expression.type === 'Identifier' ? declarationOf(expression.name, scope)?.init : expression
+  const names = (value ? descendants(value) : []).flatMap((node) => (node.type === 'Identifier' ? node.name : []))
+  return names.filter((name) => name === name.toUpperCase())
+}
+
+function declarationOf(name: string, scope: Node[]): VariableDeclarator | undefined {
+  return scope
+    .filter((node) => node.type === 'VariableDeclarator')
+    .find(({ id }) => id.type === 'Identifier' && id.name === name)
 }
 
 function property(node: Node, name: string): Node | undefined {
@@ -35,6 +63,8 @@ function literal(node: Node | null | undefined, scope: Node[]): string | undefin
     case 'NumericLiteral':
     case 'StringLiteral':
       return String(node.value)
+    case 'TemplateLiteral':
+      return node.expressions.length === 0 ? node.quasis[0]?.value.raw : undefined
     case 'LogicalExpression':
       return literal(node.right, scope)
     case 'ConditionalExpression':
@@ -42,9 +72,7 @@ function literal(node: Node | null | undefined, scope: Node[]): string | undefin
     case 'CallExpression':
       return literal(node.arguments[0], scope)
     case 'Identifier': {
-      const declaration = scope
-        .filter((other) => other.type === 'VariableDeclarator')
-        .find(({ id }) => id.type === 'Identifier' && id.name === node.name)
+      const declaration = declarationOf(node.name, scope)
       const rest = scope.filter((other) => other !== declaration)
       return literal(declaration?.init, rest)
     }

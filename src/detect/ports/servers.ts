@@ -1,6 +1,7 @@
 import type { Folder } from '../files/folder.ts'
 import type { Found } from '../stack.ts'
 import { portInJsConfig } from './js-config.ts'
+import { portInSettings } from './settings.ts'
 import { portInEnv, portInSource, portMatching, portSetting } from './text.ts'
 
 interface Server {
@@ -18,6 +19,10 @@ function inAngular(folder: Folder): Found<number> | undefined {
   const [project] = folder.read('angular.json', 'jsonc').get('projects').entries
   const port = ['architect', 'targets'].map((key) => project?.[1].get(key, 'serve', 'options', 'port').text)
   return portSetting(folder, 'angular.json', port.find(Boolean))
+}
+
+function inNest(folder: Folder): Found<number> | undefined {
+  return portInSource(folder, 'src/main.ts') ?? portInSettings(folder)
 }
 
 export function inPuma(folder: Folder): Found<number> | undefined {
@@ -43,7 +48,7 @@ export const SERVERS: Server[] = [
   { line: /^eleventy .*--serve|^(http|live)-server/, port: 8080 },
   { line: /^wrangler dev/, port: 8787 },
   { line: /^strapi develop/, port: 1337, configured: portInEnv },
-  { line: /^nest start/, port: 3000, configured: (folder) => portInSource(folder, 'src/main.ts') },
+  { line: /^nest start/, port: 3000, configured: inNest },
   { line: /^(uvicorn|gunicorn|fastapi (dev|run)|mkdocs serve|http\.server)|\bmanage\.py runserver/, port: 8000 },
   { line: /^flask .*\brun\b/, port: 5000, configured: (folder) => portInEnv(folder, 'FLASK_RUN_PORT') },
   { line: /^streamlit run/, port: 8501 },

@@ -13,7 +13,7 @@ const ADDRESS_KEYS = ['server', 'http'].flatMap((table) =>
 
 /** For a server whose entry file names no port: the settings that such servers usually read. */
 export function portInSettings(folder: Folder): Found<number> | undefined {
-  const example = folder.first('.env.example', '.env.sample', '.env.dist') ?? ''
+  const example = folder.find(/^(\.?env[.-](example|sample|dist|template)[\w.-]*|\.?(example|sample)\.env)$/) ?? ''
   const files = folder.filter(SETTINGS)
   const layers = LAYERS.flatMap((layer) => files.filter((file) => `/${file}`.includes(`/${layer}.`)))
   return (

@@ -31,7 +31,7 @@ export function portInSource(folder: Folder, file: string): Found<number> | unde
       ...(/\.[cm]?[jt]s$/.test(file) ? [/\blisten\(\s*(\d{4,5})\b/] : []),
       /\b(?:listen(?!\(\s*\d)|ListenAndServe|Listen|Run|Start|bind)\(+[\s&]*(?:["'][\w.]*(?::|["'],\s*))?(\d{4,5})\b/,
       /\bAddr:\s*"[\w.]*:(\d{4,5})"/,
-      /\bSocketAddr::from\(\(\[[\d, ]+\], (\d{4,5})\)/,
+      /\bSocketAddr(?:V4)?::(?:from|new)\([^;\n]{0,80}, (\d{4,5})\)/,
       /(?:\b(?:const|let|var) |^\s*)(?:default_?)?(?:server_?|http_?)?port(?:: \w+)? +:?= ["']?:?(\d{4,5})\b/im,
       /\bserve\(\{[^}]{0,200}\bport: (\d{4,5})\b/,
     )
