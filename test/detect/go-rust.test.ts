@@ -127,3 +127,7 @@ test('a Cargo workspace runs the member that serves, but not an example', async 
   })
   expect(found).toMatchObject({ dev: 'cargo run -p shop-http', port: 8046 })
 })
+
+test('a Go workspace without modules has nothing to build', async () => {
+  expect(await detected({ 'go.work': 'go 1.22' })).toMatchObject({ build: null, lint: null })
+})

@@ -93,3 +93,8 @@ test('a library that only tests against a web framework has no server', async ()
   })
   expect(found).toMatchObject({ dev: null, port: null })
 })
+
+test("pip's evidence is the requirements file", async () => {
+  const { evidence } = await detected({ 'manage.py': '', 'requirements.txt': 'django' })
+  expect(evidence['commands.setup']).toBe('requirements.txt')
+})

@@ -65,3 +65,11 @@ test('a formatter that only checks is a lint', async () => {
 test('a build that publishes is no build, and watching the tests is no dev server', async () => {
   expect(await withScripts({ build: 'tsc && npm publish', dev: 'vitest' })).toMatchObject({ build: null, dev: null })
 })
+
+test.for(['node --run test:spec', 'pnpm run "/^test:.*/"'])(
+  'a watcher behind `%s` is told to run once',
+  async (test) => {
+    const found = await detected({ 'package.json': packageJson({ test, 'test:spec': 'vitest' }), 'pnpm-lock.yaml': '' })
+    expect(found.test).toBe('CI=true pnpm run test')
+  },
+)

@@ -23,6 +23,7 @@ export const go: Ecosystem = {
         : usedModules(folder)
             .map((path) => quote(`${path}/...`))
             .join(' ')
+    if (!packages) return undefined
     const linter = folder.find(/^\.golangci\.(ya?ml|toml|json)$/)
     const isListening = folder
       .filter(/(^|\/)(server|http)\.go$/)

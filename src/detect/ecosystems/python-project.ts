@@ -19,7 +19,9 @@ export class PythonProject {
     manifest: string,
   ) {
     this.pyproject = folder.read('pyproject.toml', 'toml')
-    this.manager = findManager(folder, this.pyproject.get('tool')) ?? given(folder, manifest, 'pip')
+    this.manager =
+      findManager(folder, this.pyproject.get('tool')) ??
+      given(folder, folder.first('requirements.txt') ?? manifest, 'pip')
     this.groups = [...declaredGroups(folder, this.pyproject), ...requirementFiles(folder)]
   }
 

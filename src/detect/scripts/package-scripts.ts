@@ -13,6 +13,8 @@ const EVERY_MEMBER = /^(-r|--recursive|-ws|--workspaces|workspaces)$/
 export function packageScriptCalls(call: Call): Call[] | undefined {
   const { program, args, folder } = call
   if (/^(npm|pnpm|yarn|bun)$/.test(program)) return throughManager(call)
+  const [script] = program === 'node' ? optionValues(args, '--run') : []
+  if (script) return callsOf(folder, script)
   if (/^(turbo|lerna)$/.test(program)) {
     const members = selected(folder, optionValues(args, ...FILTER_FLAGS))
     const tasks = operands(args, FILTER_FLAGS)
@@ -36,6 +38,11 @@ function throughManager({ program, args, folder: here }: Call): Call[] | undefin
   if (!name || (program === 'bun' && /^(test|build)$/.test(words[0] ?? ''))) return undefined
 
   const folder = here.at(optionValues(args, ...FOLDER_FLAGS)[0] ?? '.')
+  const pattern = program === 'pnpm' && /^\/(.+)\/$/.exec(name)?.[1]
+  if (pattern) {
+    const selector = folder.attempt('package.json', () => new RegExp(pattern))
+    return scriptNames(folder).flatMap((script) => (selector?.test(script) ? callsOf(folder, script) : []))
+  }
   const filters = optionValues(args, ...filterFlags)
   const isFannedOut = filters.length > 0 || args.some((arg) => EVERY_MEMBER.test(arg))
   const targets = (isFannedOut ? selected(folder, filters) : [folder]).filter((target) => packageScript(target, name))
@@ -57,8 +64,13 @@ function callsOf(folder: Folder, name: string, passed: string[] = []): Call[] {
 }
 
 function matching(folder: Folder, glob: string): Call[] {
-  const names = folder.read('package.json', 'json').get('scripts').keys
-  return names.filter((name) => picomatch.isMatch(name, glob)).flatMap((name) => callsOf(folder, name))
+  return scriptNames(folder)
+    .filter((name) => picomatch.isMatch(name, glob))
+    .flatMap((name) => callsOf(folder, name))
+}
+
+function scriptNames(folder: Folder): string[] {
+  return folder.read('package.json', 'json').get('scripts').keys
 }
 
 /** The members that any of `filters` names, by package name or by path. */
