@@ -6,6 +6,13 @@ import { tryGit } from '../git/git.ts'
 import type { SyncPlan } from '../scaffold/sync.ts'
 import { type Finding, failure, ok, warning } from './finding.ts'
 
+/** Having a .git is not enough: git refuses one that is damaged, or that belongs to another user. */
+export async function checkRepository(root: string): Promise<Finding> {
+  const { ok: usable, stderr } = await tryGit(root, ['rev-parse', '--git-dir'])
+  if (usable) return ok('repository', root)
+  return failure('repository', stderr.trim(), 'Make `git status` work here.')
+}
+
 export async function checkIdentity(root: string): Promise<Finding> {
   const [author, committer] = await Promise.all(
     ['GIT_AUTHOR_IDENT', 'GIT_COMMITTER_IDENT'].map((name) => tryGit(root, ['var', name])),

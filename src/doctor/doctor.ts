@@ -1,7 +1,7 @@
 import { CONFIG_FILE } from '../config/paths.ts'
 import { BadInput } from '../errors.ts'
 import { planSync, type SyncPlan } from '../scaffold/sync.ts'
-import { checkHardLinks, checkIdentity, checkRendered } from './checkout.ts'
+import { checkHardLinks, checkIdentity, checkRendered, checkRepository } from './checkout.ts'
 import { checkHooks, checkLogin, checkTrust } from './claude.ts'
 import { type Finding, failure, ok, warning } from './finding.ts'
 import { checkMachine, isInstalled } from './machine.ts'
@@ -15,7 +15,7 @@ export async function examine(root: string): Promise<Finding[]> {
     checkMachine(),
     isInstalled('claude') ? Promise.all([checkLogin(root), checkTrust(root), checkHooks(root)]) : [],
     // git is run through bash.
-    ['git', 'bash'].every(isInstalled) ? checkIdentity(root) : [],
+    ['git', 'bash'].every(isInstalled) ? Promise.all([checkRepository(root), checkIdentity(root)]) : [],
     checkHardLinks(root),
     examineProject(root),
   ])

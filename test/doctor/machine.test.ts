@@ -11,8 +11,8 @@ test('a healthy machine passes every check, and the repository is left as it was
   const output = await box.ok('doctor')
   expect(output.match(/^\w+ +\S+( \S+)?/gm).map((line) => line.replace(/ +/, ' '))).toEqual(
     [
-      ...['node', 'bash', 'git', 'tmux', 'claude', 'login', 'trust', 'hooks', 'git identity', 'file system', 'config'],
-      ...['rendered files', 'commands.test'],
+      ...['node', 'bash', 'git', 'tmux', 'claude', 'login', 'trust', 'hooks', 'repository', 'git identity'],
+      ...['file system', 'config', 'rendered files', 'commands.test'],
     ]
       .map((name) => `ok ${name}`)
       .concat('The crew can'),
@@ -98,6 +98,15 @@ test('CLAUDE_CONFIG_DIR moves the settings and the record of trust', async () =>
   box.env.CLAUDE_CONFIG_DIR = `${box.home}/work`
   writeInHome(box, 'work/settings.json', '{ "disableAllHooks": true }')
   expect(await complaints(box)).toEqual({ code: 1, hooks: like('work/settings.json sets'), trust: like(/^warn/) })
+})
+
+test('git refuses the repository', async () => {
+  const box = await healthy()
+  box.write('.git/HEAD', '')
+  expect(await complaints(box)).toEqual({
+    code: 1,
+    repository: like(/^fail: fatal: not a git repository.*git status/s),
+  })
 })
 
 test('git has no identity', async () => {
