@@ -57,8 +57,9 @@ export function loadProject(root: string, { configText, isSuperseded }: LoadOpti
   }
   const problems = [file, ...flowFiles.values()].flatMap((each) => each.problems)
   if (!config || problems.length > 0) throw refusal(problems)
-  const remarks = [...remarksOn(config)].map(([path, message]) => describeProblem(file.remark(path, message)))
-  return { setup: toSetup(config, preset, roles, flows), config, preset, remarks }
+  const setup = toSetup(config, preset, roles, flows)
+  const remarks = [...remarksOn(config, setup)].map(([path, message]) => describeProblem(file.remark(path, message)))
+  return { setup, config, preset, remarks }
 }
 
 function readFlowFiles(root: string, preset: Preset, isSuperseded: LoadOptions['isSuperseded']): Map<string, YamlFile> {

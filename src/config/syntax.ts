@@ -16,6 +16,8 @@ export function syntaxMistakes(text: string, errors: YAMLError[]): [offset: numb
   if (errors.length === 0) return []
   const fences = [...text.matchAll(/^```/gm)]
   if (fences.length > 0) return fences.map(({ index }) => [index, 'This is a Markdown fence. Remove the line.'])
+  const tooDeep = errors.find(({ code }) => code === 'RESOURCE_EXHAUSTION')
+  if (tooDeep) return [[tooDeep.pos[0], 'Lists or maps are nested too deeply here.']]
   const tabs = errors.filter(({ code }) => code === 'TAB_AS_INDENT')
   const causes = tabs.length > 0 ? tabs : errors
   return causes.map(({ code, message, pos }) => [pos[0], `${message}. ${ADVICE[code] ?? ''}`.trim()])

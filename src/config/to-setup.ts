@@ -29,7 +29,7 @@ export function toSetup(config: Config, preset: Preset, roles: Setup['roles'], f
 }
 
 /** The keys that are valid, and do nothing or work against each other. */
-export function* remarksOn({ project, memory, devserver }: Config): Iterable<[KeyPath, string]> {
+export function* remarksOn({ project, memory, devserver }: Config, setup: Setup): Iterable<[KeyPath, string]> {
   if (project.root) yield [['project', 'root'], 'is ignored: the root is the checkout that holds this file.']
   if (memory.path) yield [['memory', 'path'], `is ignored: the crew keeps its memory in ${KNOWLEDGE_DIR}/.`]
   const asked = portOf(devserver.health_url)
@@ -38,6 +38,13 @@ export function* remarksOn({ project, memory, devserver }: Config): Iterable<[Ke
   }
   if (devserver.health_url && !toDevserver(devserver)) {
     yield [['devserver', 'health_url'], 'is ignored until devserver.port is set.']
+  }
+  // A step with a condition is optional anyway. Any other may be a review that the user counts on.
+  for (const flow of Object.values(setup.flows)) {
+    for (const { name, role, roleFromTask, when } of flow.steps) {
+      if (!role || roleFromTask || when.length > 0 || setup.roles[role]?.enabled !== false) continue
+      yield [['roles', role], `is disabled, so the flow "${flow.name}" skips its step "${name}".`]
+    }
   }
 }
 

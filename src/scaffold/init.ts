@@ -30,7 +30,10 @@ export interface Answers {
 
 /** The names in the value of `--roles`. */
 export function parseRoles(list: string, known: string[]): string[] {
-  const names = list.split(/[\s,]+/).filter(Boolean)
+  const names = list
+    .toLowerCase()
+    .split(/[\s,]+/)
+    .filter(Boolean)
   const unknown = names.find((name) => !known.includes(name))
   if (unknown) throw new BadInput(`There is no role "${unknown}".`, suggest(unknown, known))
   return names

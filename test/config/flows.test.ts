@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { loadSetup } from '../../src/config/load.ts'
-import { append, configured, promptOf, refusal } from '../scaffold/project.ts'
+import { append, CONFIG, configured, promptOf, refusal } from '../scaffold/project.ts'
 
 const NAMED = 'project: { name: shop }\n'
 const FLOW = '.agent-crew/flows/mine.yaml'
@@ -33,6 +33,14 @@ test('a list of roles becomes one step for each', () => {
     { name: 'look-qa', stage: 'look', role: 'qa', artifact: 'look-qa', when: ['ui', '!tiny'] },
     { name: 'look-ux', stage: 'look', role: 'ux', artifact: 'look-ux', when: ['ui', '!tiny'] },
   ])
+})
+
+test('a disabled role is named if a flow would always need it', async () => {
+  const box = configured(`${NAMED}roles:\n  qa: off\n  ux: off`)
+  expect(await box.run('sync')).toMatchObject({
+    code: 0,
+    stderr: `warning: ${CONFIG}:3: roles.qa is disabled, so the flow "default" skips its step "qa".\n`,
+  })
 })
 
 test('a flow may write a role in capitals', () => {

@@ -61,6 +61,7 @@ test.each([
   ['bypass mode', `${NAMED}roles: { dev: { permission_mode: bypassPermissions } }`, 'which a crew never runs in'],
   ['a later format', `version: 2\n${NAMED}`, '1: version is not supported by this version of agentcrew'],
   ['a file over 128 KB', NAMED + '#'.repeat(128 * 1024), '1: The file is over the limit of 128 KB.'],
+  ['endless nesting', `${NAMED}gotchas: ${'['.repeat(50_000)}`, '2: Lists or maps are nested too deeply here.'],
   ['101 aliases', `${NAMED}gotchas: [&a x${', *a'.repeat(101)}]`, '2: The file is over the limit of 100 aliases.'],
 ])('%s is refused in one line that names the cause', async (_, config, message) => {
   expect((await refusal(configured(config), 'sync')).slice(0, -1)).toEqual([expect.stringContaining(message)])

@@ -90,7 +90,7 @@ test('--dry-run writes nothing, and prints the plan that init then follows', asy
 })
 
 test('--roles enables optional roles', async () => {
-  const box = await initialized('--roles', 'architect, techwriter')
+  const box = await initialized('--roles', 'Architect, techwriter')
   const enabled = (await box.json('roles')).filter((role) => role.enabled)
   expect(enabled.map(({ name }) => name)).toEqual(['teamlead', 'dev', 'qa', 'architect', 'techwriter'])
   expect(enabled.filter(({ prompt }) => !box.exists(prompt))).toEqual([])
@@ -101,7 +101,7 @@ test.each([
   ['--yes --preset crow', 'Did you mean "crew"?'],
   ['--roles ux', 'Run `agentcrew init --yes`'],
 ])('init %s is refused where there is no terminal', async (flags, advice) => {
-  expect((await refusal(sandbox(), 'init', ...flags.split(' '))).at(-1)).toContain(advice)
+  expect((await refusal(sandbox(), 'init', ...flags.split(' '))).join('\n')).toContain(advice)
 })
 
 test('a second init destroys nothing, and brings back what is missing', async () => {

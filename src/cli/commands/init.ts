@@ -27,7 +27,9 @@ const CANCELLED = 'Cancelled. Nothing was written.'
 export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
   const root = requireCheckout(cwd)
   const chosen = presetName.safeParse(flags.preset ?? DEFAULT_PRESET)
-  if (!chosen.success) throw new BadInput(`--preset ${chosen.error.issues[0]?.message}`)
+  if (!chosen.success) {
+    throw new BadInput(`--preset ${chosen.error.issues[0]?.message}`, 'Run `agentcrew init` for the default preset.')
+  }
   if (asks(flags) && !hasTerminal()) {
     throw new BadInput('init has questions, and there is no terminal.', 'Run `agentcrew init --yes` for the defaults.')
   }
