@@ -18,7 +18,13 @@ const systemPackage = (name: string): string =>
     ? `Run \`brew install ${name}\`.`
     : `Run \`sudo apt install ${name}\`, or its like on your system.`
 
-const NODE = { program: 'node', versionFlag: '--version', oldest: '20', install: 'Install it from https://nodejs.org.' }
+// util.styleText and util.parseEnv came with 20.12.
+const NODE = {
+  program: 'node',
+  versionFlag: '--version',
+  oldest: '20.12',
+  install: 'Install it from https://nodejs.org.',
+}
 const GIT = { program: 'git', versionFlag: '--version', oldest: '2.31', install: systemPackage('git') }
 const TMUX = { program: 'tmux', versionFlag: '-V', oldest: '3.2', install: systemPackage('tmux') }
 const BASH = { program: 'bash', versionFlag: '--version', oldest: '3.2', install: systemPackage('bash') }

@@ -57,8 +57,8 @@ test.each([
 
 test('Node is too old', async () => {
   const box = await healthy()
-  preload(box, "Object.defineProperty(process, 'version', { value: 'v18.20.4' })")
-  expect(await complaints(box)).toEqual({ code: 1, node: like(/^fail: 18.20.4 is too old.*nodejs.org/) })
+  preload(box, "Object.defineProperty(process, 'version', { value: 'v20.9.0' })")
+  expect(await complaints(box)).toEqual({ code: 1, node: like(/^fail: 20.9.0 is too old.*nodejs.org/) })
 })
 
 test('Claude Code is not signed in', async () => {
