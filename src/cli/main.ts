@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander'
 import { explain, hasCode, UserError } from '../errors.ts'
+import { printable } from './output.ts'
 import { createProgram } from './program.ts'
 
 // A reader such as `head` may leave before the output ends.
@@ -13,7 +14,7 @@ try {
     // Commander has printed its message already.
     process.exitCode = error.exitCode === 0 ? 0 : 2
   } else {
-    console.error(explain(error))
+    console.error(printable(explain(error)))
     process.exitCode = error instanceof UserError ? error.exitCode : 1
   }
 }

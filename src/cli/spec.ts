@@ -31,3 +31,7 @@ export interface CommandSpec {
 }
 
 export const jsonOption: OptionSpec = { flags: '--json', description: 'print JSON' }
+export const bodyFileOption: OptionSpec = {
+  flags: '--body-file <file>',
+  description: 'take the text from a file, or from stdin with -',
+}

@@ -1,6 +1,6 @@
 // The life of a role's process: started, ready, dead, started again.
 import type { Decision } from './decision.ts'
-import { asksWhere, heldRun, isAgent, memberOf } from './select.ts'
+import { asksWhere, dialogsOf, heldRun, isAgent, memberOf } from './select.ts'
 import type { Member, ProcessId } from './state.ts'
 
 /** The wait before each restart in a row. One more death is a crash loop. */
@@ -81,16 +81,23 @@ export function roleEnded(d: Decision, role: string): void {
   if (memberOf(d.state, role).status !== 'off') d.emit({ type: 'role.ended', role })
 }
 
-export function roleStuck(d: Decision, role: string, pid: number, lastLines: string): void {
+/** The crew's processes are gone, or about to be. Its tasks wait for the next launch. */
+export function crewEnded(d: Decision): void {
+  if (d.state.launched) d.emit({ type: 'crew.stopped' })
+  for (const role of Object.keys(d.state.roles)) roleEnded(d, role)
+}
+
+/** The role, which `was` starting or busy, shows a dialog that no hook can answer. */
+export function roleStuck(d: Decision, role: string, was: Member['status'], pid: number, lastLines: string): void {
   const { status, pane } = memberOf(d.state, role)
-  if (status !== 'starting' || pane?.pid !== pid) return
-  if (asksWhere(d.state, (ask) => ask.kind === 'startup' && ask.role === role).length) return
-  const text = `${role} is not ready, and may be at a dialog. Run \`agentcrew attach ${role}\`. Its last lines:\n${lastLines}`
+  if (status !== was || pane?.pid !== pid || dialogsOf(d.state, role).length) return
+  const what = status === 'starting' ? 'is not ready, and may be at a dialog' : 'waits at a dialog'
+  const text = `${role} ${what}. Run \`agentcrew attach ${role}\`. Its last lines:\n${lastLines}`
   d.raise({ kind: 'startup', role, text })
 }
 
 export function dropDialogs(d: Decision, role: string): void {
-  d.drop((ask) => ask.role === role && (ask.kind === 'permission' || ask.kind === 'startup'))
+  d.drop((ask) => dialogsOf(d.state, role).includes(ask))
 }
 
 /** Tells the roles to go on whose turns failed for a reason that waiting does not cure. */

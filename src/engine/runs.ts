@@ -100,7 +100,7 @@ export function reportText(task: Task, run: Run, { verdict, body, acceptance = [
   if (criteria.length && required && !filled) {
     const rows = criteria.map((row, index) => `${index + 1}. ${row}`).join('\n')
     throw new BadInput(
-      `A pass needs \`acceptance\`: for each of these rows, in order, whether it is met and the evidence.\n${rows}`,
+      `A pass needs \`acceptance\`: for each of these rows, in order, whether it is met and the evidence (--met on the command line).\n${rows}`,
     )
   }
   const rows = acceptance.slice(0, criteria.length)

@@ -104,6 +104,10 @@ export function asksWhere(state: State, test: (ask: Ask) => boolean | undefined)
   return Object.values(state.asks).filter(test)
 }
 
+export function dialogsOf(state: State, role: string): Ask[] {
+  return asksWhere(state, (ask) => ask.role === role && (ask.kind === 'permission' || ask.kind === 'startup'))
+}
+
 export function usersAsks(state: State): Ask[] {
   return asksWhere(state, (ask) => ask.leadsUntil === undefined)
 }

@@ -58,6 +58,8 @@ export class Journal {
 
   /** The state as of now. It is never changed afterwards, so a caller may keep it. */
   read(): Fold {
+    // `git clean -x` takes the whole inbox away, and a new journal starts at 1.
+    if (this.fold && !existsSync(this.file(this.fold.head))) this.fold = undefined
     this.fold ??= this.readSnapshot() ?? { head: 0, state: emptyState() }
     let fold = this.fold
     for (const { number, events } of this.entries(fold.head)) {

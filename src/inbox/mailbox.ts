@@ -42,6 +42,11 @@ export class Mailbox {
     return inboxPath(this.root, 'mail', this.role, ...parts)
   }
 
+  /** A change to this file gives the role a new waiter. */
+  get bell(): string {
+    return this.path('bell')
+  }
+
   prepare(): void {
     for (const folder of ['tmp', 'posted', ...TRAYS]) mkdirSync(this.path(folder), { recursive: true })
   }

@@ -1,4 +1,5 @@
 // Which process has a standing job. The newest to announce itself has it, and an older one leaves on seeing that.
+import { rmSync } from 'node:fs'
 import type { ProcessId } from '../engine/state.ts'
 import { readJson, writeFile } from '../system/files.ts'
 import { thisProcess } from '../system/process.ts'
@@ -13,6 +14,10 @@ export interface Presence extends ProcessId {
 
 export function announce(root: string, post: Post, owner?: number): void {
   writeFile(inboxPath(root, 'processes', post), JSON.stringify({ ...thisProcess(), owner }))
+}
+
+export function resign(root: string, post: Post): void {
+  if (holds(root, post)) rmSync(inboxPath(root, 'processes', post), { force: true })
 }
 
 export function holderOf(root: string, post: Post): Presence | undefined {

@@ -1,17 +1,11 @@
 // The files in the inbox that people read. Each is made from the journal, and none is read back.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { stringify } from 'yaml'
 import { openTasks, stepOf } from '../engine/select.ts'
-import type { State, Task, TaskDefinition } from '../engine/state.ts'
+import type { State, Task } from '../engine/state.ts'
 import { isOnboarding } from '../engine/tasks.ts'
 import { writeFile } from '../system/files.ts'
 import { artifactFile, inboxPath, taskFile } from './paths.ts'
-
-export function writeTaskFile(root: string, { body, ...fields }: TaskDefinition): void {
-  const frontMatter = stringify(fields, { lineWidth: 0 })
-  writeFile(join(root, taskFile(fields.id)), `---\n${frontMatter}---\n${body && `\n${body}\n`}`)
-}
 
 export function writeArtifact(root: string, task: string, artifact: string, body: string): void {
   writeFile(join(root, artifactFile(task, artifact)), `${body}\n`)

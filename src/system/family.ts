@@ -28,6 +28,15 @@ function membersOf({ root, role, owner }: Family): ProcessId[] {
   return [...pids].flatMap((pid) => identify(pid) ?? [])
 }
 
+/** Whether this process or one of its ancestors belongs to the crew, even if it has cleared its environment. */
+export function descendsFromCrew(root: string): boolean {
+  const all = new Map(listProcesses().map((listed) => [listed.pid, listed]))
+  for (let at = all.get(process.pid); at && at.parent !== at.pid; at = all.get(at.parent)) {
+    if (at.has(CREW_VARIABLE, crewId(root))) return true
+  }
+  return false
+}
+
 export async function endFamily(family: Family): Promise<void> {
   for (let round = 0; round < ROUNDS; round++) {
     const members = membersOf(family)

@@ -6,6 +6,9 @@ export const ROLE_VARIABLE = 'AGENTCREW_ROLE'
 /** The process id of the pane or the worker to which a process belongs. */
 export const OWNER_VARIABLE = 'AGENTCREW_OWNER'
 
+/** The tmux session of a role's pane. */
+export const SESSION_VARIABLE = 'AGENTCREW_SESSION'
+
 export interface Identity {
   root: string
   role: string

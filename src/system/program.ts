@@ -14,6 +14,9 @@ export interface ProgramResult {
 
 const NOT_FOUND = 127
 
+/** A signal ended the program, so its silence means nothing, and another try may well work. */
+export class Killed extends JobFailed {}
+
 /** Runs a program with `args` as its argv, whatever they contain. */
 export async function runProgram(
   program: string,
@@ -28,7 +31,8 @@ export async function runProgram(
   const running = $({ cwd, env, nothrow: true, quiet: true })`exec ${program} ${args}`
   // A program may exit without reading its input.
   running.stdin.on('error', () => {}).end(input)
-  const { exitCode, stdout, stderr } = await running
+  const { exitCode, signal, stdout, stderr } = await running
+  if (signal) throw new Killed(`${program} was ended by ${signal}.`, 'Try again.')
   if (exitCode === NOT_FOUND) {
     throw new JobFailed(`${program} was not found.`, 'Run `agentcrew doctor` to see how to install it.')
   }

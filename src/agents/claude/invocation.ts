@@ -31,14 +31,6 @@ export interface Invocation {
 /** About 23 days, which is near the most that a timer can hold. The default would end a waiting hook after 600 s. */
 const WAIT_SECONDS = 2_000_000
 
-/** What a Claude Code shell sets for its own children. A role that inherited these would take itself for one. */
-const NESTING =
-  /^(CLAUDECODE|CLAUDE_PID|CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT|EXECPATH|CHILD_SESSION|MESSAGING_\w+))$/
-
-export function isNestingVariable(name: string): boolean {
-  return NESTING.test(name)
-}
-
 export function invocationOf(start: RoleStart): Invocation {
   const { root, role, conversation, folder } = start
   const [prompt, settings, mcp] = ['prompt.md', 'settings.json', 'mcp.json'].map((name) => join(folder, name)) as [

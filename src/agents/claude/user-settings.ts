@@ -1,8 +1,9 @@
 // The user's own Claude Code files. They are only ever read.
 import { homedir } from 'node:os'
-import { dirname, join } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import type { Member } from '../../engine/state.ts'
-import { readJson } from '../../system/files.ts'
+import { unless } from '../../errors.ts'
+import { readIfThere, readJson } from '../../system/files.ts'
 
 export function configFolder(env: NodeJS.ProcessEnv = process.env): string {
   return env.CLAUDE_CONFIG_DIR || join(env.HOME ?? homedir(), '.claude')
@@ -20,6 +21,15 @@ export function usersStatusLine(root: string, env: NodeJS.ProcessEnv): string | 
   return settingsFiles(root, env)
     .map(commandIn)
     .find((command) => typeof command === 'string')
+}
+
+/** Trust reaches from a repository into its worktrees, and not from a folder above into a repository. */
+export function isTrusted(root: string, env: NodeJS.ProcessEnv = process.env): boolean {
+  type Answers = { projects?: Record<string, { hasTrustDialogAccepted?: boolean } | null> }
+  const answers = readJson<Answers>(join(env.CLAUDE_CONFIG_DIR || (env.HOME ?? homedir()), '.claude.json'))
+  const link = unless(['EISDIR'], undefined, () => readIfThere(join(root, '.git')))
+  const main = /^gitdir: (.*)\/\.git\/worktrees\//.exec(link ?? '')?.[1] ?? '.'
+  return [root, resolve(root, main)].some((folder) => answers?.projects?.[folder]?.hasTrustDialogAccepted === true)
 }
 
 export interface Activity {

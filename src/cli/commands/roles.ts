@@ -1,9 +1,10 @@
 import { loadSetup } from '../../config/load.ts'
 import { rolePromptFile } from '../../config/paths.ts'
+import { table } from '../../crew/views/layout.ts'
 import type { Step } from '../../engine/flow.ts'
 import type { Role } from '../../engine/setup.ts'
 import { requireCheckout } from '../../git/root.ts'
-import { show, table } from '../output.ts'
+import { show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
 export async function run({ cwd, flags }: Invocation<{ json?: boolean }>): Promise<void> {

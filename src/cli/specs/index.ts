@@ -1,6 +1,12 @@
 import type { CommandSpec } from '../spec.ts'
+import { runCommands } from './run.ts'
 import { setupCommands } from './setup.ts'
+import { talkCommands } from './talk.ts'
+import { workCommands } from './work.ts'
 
 export const commandGroups: Record<string, CommandSpec[]> = {
   'Set up': setupCommands,
+  'Run the crew': runCommands,
+  'Talk and watch': talkCommands,
+  'Work by hand': workCommands,
 }

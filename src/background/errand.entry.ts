@@ -1,0 +1,25 @@
+// What the crew runs with no terminal: a reconcile, the timer, a task's worker, or the user's notify command.
+import { type Errand, logFailure } from '../crew/background.ts'
+import { Crew } from '../crew/crew.ts'
+import { ownIdentity } from '../system/identity.ts'
+
+async function run(crew: Crew, errand: Errand): Promise<void> {
+  switch (errand[0]) {
+    case 'reconcile':
+      return (await import('../crew/reconcile.ts')).reconcile(crew)
+    case 'timer':
+      return (await import('../crew/timer.ts')).runTimer(crew)
+    case 'work':
+      return (await import('../delivery/worker.ts')).work(crew, errand[1])
+    case 'notify':
+      return (await import('../crew/announce.ts')).notify(crew, errand[1])
+  }
+}
+
+const { root } = ownIdentity()
+try {
+  await run(await Crew.join(root), process.argv.slice(2) as Errand)
+} catch (error) {
+  logFailure(root, error)
+  process.exitCode = 1
+}

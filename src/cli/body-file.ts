@@ -1,0 +1,36 @@
+import { createReadStream } from 'node:fs'
+import { resolve } from 'node:path'
+import { MAX_TEXT_BYTES } from '../engine/mail-limits.ts'
+import { BadInput, hasCode } from '../errors.ts'
+import { decodeText } from '../system/text.ts'
+
+/** UTF-16 with CRLF takes up to four bytes for what is kept as one. */
+const MAX_FILE_BYTES = 4 * MAX_TEXT_BYTES
+
+/** The text of `--body-file`, where `-` is stdin. */
+export async function readBodyFile(cwd: string, name: string | undefined): Promise<string> {
+  if (name === undefined) return ''
+  const chunks: Buffer[] = []
+  let size = 0
+  try {
+    for await (const chunk of name === '-' ? process.stdin : createReadStream(resolve(cwd, name))) {
+      size += chunk.length
+      if (size > MAX_FILE_BYTES) {
+        throw new BadInput(
+          `${name} is over the limit of ${MAX_TEXT_BYTES} bytes.`,
+          'Keep it in a file, and give only its path.',
+        )
+      }
+      chunks.push(chunk)
+    }
+  } catch (error) {
+    if (!hasCode(error, 'ENOENT', 'EISDIR', 'ENOTDIR', 'EACCES')) throw error
+    throw new BadInput(
+      `${name} is not a file that can be read.`,
+      'Give --body-file the path of a text file, or - for stdin.',
+    )
+  }
+  const text = decodeText(Buffer.concat(chunks))
+  if (/[\0\uFFFD]/.test(text)) throw new BadInput(`${name} is not UTF-8 text.`, 'Save it as UTF-8.')
+  return text
+}

@@ -1,0 +1,33 @@
+import { realpathSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { callerIn } from '../../crew/caller.ts'
+import { submitReport } from '../../crew/report.ts'
+import { describeProgress, taskView } from '../../crew/views/tasks.ts'
+import { reportableRun } from '../../engine/runs.ts'
+import { readBodyFile } from '../body-file.ts'
+import { reachCrew } from '../open-crew.ts'
+import { show } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+interface Flags {
+  verdict: string
+  bodyFile?: string
+  file?: string[]
+  met?: string[]
+  json?: boolean
+}
+
+export async function run({ cwd, args: [id = ''], flags }: Invocation<Flags>): Promise<void> {
+  const crew = await reachCrew(cwd)
+  const reporter = callerIn(crew.root)
+  const { task } = reportableRun(crew.state, crew.setup, id, reporter)
+  const submission = {
+    run: id,
+    verdict: flags.verdict,
+    body: await readBodyFile(cwd, flags.bodyFile),
+    files: flags.file?.map((file) => resolve(realpathSync(cwd), file)),
+    acceptance: flags.met?.map((evidence) => ({ met: true, evidence })),
+  }
+  await submitReport(crew, submission, reporter)
+  show(flags, taskView(crew, task), (view) => `Recorded. ${task} is ${describeProgress(view)}.`)
+}

@@ -1,0 +1,35 @@
+import type { Crew } from '../../crew/crew.ts'
+import { describeStatus } from '../../crew/views/describe-status.ts'
+import { statusOf } from '../../crew/views/status.ts'
+import { viewCrew } from '../open-crew.ts'
+import { print, show } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+interface Flags {
+  watch?: boolean
+  json?: boolean
+}
+
+const CLEAR_SCREEN = '\x1b[H\x1b[2J'
+
+export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
+  const crew = await viewCrew(cwd)
+  if (flags.watch) await follow(crew, flags)
+  else show(flags, statusOf(crew), describeStatus)
+}
+
+/** A terminal is redrawn, so that the times run. Anything else gets each new status once. */
+async function follow(crew: Crew, flags: Flags): Promise<void> {
+  const { watchInbox } = await import('../../inbox/watch.ts')
+  const redraws = process.stdout.isTTY && !flags.json
+  let last = ''
+  await watchInbox(crew.root, () => {
+    const status = statusOf(crew)
+    const text = redraws ? describeStatus(status) : JSON.stringify(status)
+    if (text === last) return
+    last = text
+    if (redraws) process.stdout.write(CLEAR_SCREEN)
+    if (flags.json) console.log(text)
+    else print(`${describeStatus(status)}\n`)
+  })
+}

@@ -1,0 +1,33 @@
+import { purge, requirePurgeable, stopCrew, stopRole } from '../../crew/stop.ts'
+import { openTasks } from '../../engine/select.ts'
+import { BadInput } from '../../errors.ts'
+import { asUser, reachCrew } from '../open-crew.ts'
+import { print } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+export async function run({
+  cwd,
+  args: [role],
+  flags,
+}: Invocation<{ force?: boolean; purge?: boolean }>): Promise<void> {
+  if (role && flags.purge) throw new BadInput('--purge is for the whole crew.', 'Run `agentcrew stop --purge`.')
+  const crew = await asUser(reachCrew(cwd), 'stop the crew')
+  const onWait = (busy: string[]): void =>
+    console.error(`Waiting for ${busy.join(' and ')} to finish. \`agentcrew stop --force\` does not wait.`)
+  if (role) {
+    await stopRole(crew, role, { ...flags, onWait })
+    return print(`${role} is stopped. \`agentcrew launch ${role}\` starts it again.`)
+  }
+  if (flags.purge) {
+    // With both flags the journal is not even read, since it may be damaged.
+    if (!flags.force) {
+      requirePurgeable(crew.state)
+      await stopCrew(crew, { onWait })
+    }
+    await purge(crew.root)
+    return print('The crew is stopped, and its journal, mail and artifacts are removed.')
+  }
+  await stopCrew(crew, { ...flags, onWait })
+  const open = openTasks(crew.state).map(({ id }) => id)
+  print(`The crew is stopped.${open.length ? ` \`agentcrew launch\` goes on with ${open.join(', ')}.` : ''}`)
+}

@@ -1,0 +1,16 @@
+import { act } from '../../crew/reconcile.ts'
+import { untilShelved } from '../../crew/tasks.ts'
+import { taskView } from '../../crew/views/tasks.ts'
+import { cancelTask } from '../../engine/tasks.ts'
+import { reachCrew, steererOf } from '../open-crew.ts'
+import { show } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+export async function run({ cwd, args: [typed = ''], flags }: Invocation<{ json?: boolean }>): Promise<void> {
+  const crew = await reachCrew(cwd)
+  const by = steererOf(crew, 'cancel a task')
+  const { id } = await act(crew, (d) => cancelTask(d, typed, by))
+  const { shelf } = await untilShelved(crew, id)
+  const saved = shelf ? ` Its changes are saved as ${shelf}, and \`agentcrew task retry ${id}\` brings them back.` : ''
+  show(flags, taskView(crew, id), () => `${id} is cancelled.${saved}`)
+}

@@ -1,0 +1,15 @@
+import { describeTasks } from '../../crew/views/describe-status.ts'
+import { taskView } from '../../crew/views/tasks.ts'
+import { isOpen } from '../../engine/select.ts'
+import { isOnboarding } from '../../engine/tasks.ts'
+import { viewCrew } from '../open-crew.ts'
+import { show } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+export async function run({ cwd, flags }: Invocation<{ json?: boolean }>): Promise<void> {
+  const { state, setup } = await viewCrew(cwd)
+  // Onboarding is the crew's own business, and of interest only while others wait for it.
+  const tasks = Object.values(state.tasks).filter((task) => !isOnboarding(task) || isOpen(task))
+  const views = tasks.map(({ id }) => taskView({ state, setup }, id))
+  show(flags, views, () => describeTasks(views) || 'No task yet. Tell the lead, or run `agentcrew task add`.')
+}

@@ -1,0 +1,55 @@
+// How a command finds its crew.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { CONFIG_FILE } from '../config/paths.ts'
+import { requireUser } from '../crew/caller.ts'
+import { Crew } from '../crew/crew.ts'
+import { adoptedSetup } from '../crew/setup-cache.ts'
+import { USER } from '../engine/state.ts'
+import { BadInput } from '../errors.ts'
+import { requireCheckout } from '../git/root.ts'
+import { roleIn } from '../system/identity.ts'
+import { warn } from './output.ts'
+
+/** For a command that starts work, with the config as it is now. A role cannot make the crew adopt one. */
+export function openCrew(cwd: string): Promise<Crew> {
+  const root = requireCheckout(cwd)
+  return roleIn(root) ? Crew.join(root) : Crew.open(root)
+}
+
+/** For a command that must work while the config is broken. The last good one stands in. */
+export async function reachCrew(cwd: string): Promise<Crew> {
+  const root = requireCheckout(cwd)
+  try {
+    return await openCrew(root)
+  } catch (error) {
+    if (!(error instanceof BadInput) || !adoptedSetup(root)) throw error
+    const problem = existsSync(join(root, CONFIG_FILE)) ? 'has mistakes, which `agentcrew sync` lists' : 'is missing'
+    warn(`the config ${problem}. The crew goes by the last good one.`)
+    return Crew.join(root)
+  }
+}
+
+export async function asUser(opening: Promise<Crew>, what: string): Promise<Crew> {
+  const crew = await opening
+  requireUser(crew.root, what)
+  return crew
+}
+
+/** For a command that shows the state. It first mends what a crash or a reboot has left untrue. */
+export async function viewCrew(cwd: string): Promise<Crew> {
+  const crew = await reachCrew(cwd)
+  if (!adoptedSetup(crew.root)) return crew
+  const running = await Crew.join(crew.root)
+  const { isOutOfDate, ensureTimer } = await import('../crew/upkeep.ts')
+  if (isOutOfDate(running)) await (await import('../crew/reconcile.ts')).settle(running)
+  else ensureTimer(running)
+  return crew
+}
+
+/** Who adds or cancels a task: the lead may, as with its tools, and no other role. */
+export function steererOf({ root, setup }: Crew, what: string): string {
+  if (roleIn(root) === setup.lead) return setup.lead
+  requireUser(root, what)
+  return USER
+}

@@ -1,0 +1,71 @@
+import { bodyFileOption, type CommandSpec, jsonOption } from '../spec.ts'
+
+export const workCommands: CommandSpec[] = [
+  { name: 'task', summary: 'Add, follow and steer tasks', example: 'agentcrew task list' },
+  {
+    name: 'task add',
+    args: '<title...>',
+    summary: 'Add a task, which starts as soon as it can',
+    options: [
+      bodyFileOption,
+      { flags: '--tag <tag>', description: 'a tag, such as architect-review', repeatable: true },
+      { flags: '--needs <id>', description: 'a task that must be done first', repeatable: true },
+      { flags: '--scope <glob>', description: "what it may change, from the repository's root", repeatable: true },
+      { flags: '--flow <name>', description: 'the flow that it follows' },
+      { flags: '--role <name>', description: 'the role for steps that take theirs from the task' },
+      { flags: '--priority <n>', description: '0 goes first (default: 2)' },
+      jsonOption,
+    ],
+    example: 'agentcrew task add "Add a CSV export" --body-file brief.md --scope "src/**"',
+    load: () => import('../commands/task-add.ts'),
+  },
+  {
+    name: 'task list',
+    summary: 'List the tasks, finished ones too',
+    options: [jsonOption],
+    example: 'agentcrew task list --json',
+    load: () => import('../commands/task-list.ts'),
+  },
+  {
+    name: 'task show',
+    args: '<id>',
+    summary: "Tell a task's whole story, with its artifacts",
+    options: [jsonOption],
+    example: 'agentcrew task show TASK-1',
+    load: () => import('../commands/task-show.ts'),
+  },
+  {
+    name: 'task cancel',
+    args: '<id>',
+    summary: 'Give a task up, and move its changes from the checkout to refs/agentcrew/',
+    options: [jsonOption],
+    example: 'agentcrew task cancel TASK-1',
+    load: () => import('../commands/task-cancel.ts'),
+  },
+  {
+    name: 'task retry',
+    args: '<id> [guidance...]',
+    summary: 'Take up a stuck, failed or cancelled task again, with its changes',
+    options: [jsonOption],
+    example: 'agentcrew task retry TASK-1 "Mock the clock in that test"',
+    load: () => import('../commands/task-retry.ts'),
+  },
+  {
+    name: 'report',
+    args: '<run>',
+    summary: 'Give the verdict on a run that is done by hand',
+    options: [
+      { flags: '--verdict <verdict>', description: 'pass, fail or blocked', required: true },
+      bodyFileOption,
+      { flags: '--file <path>', description: 'a file or folder that the run changed', repeatable: true },
+      {
+        flags: '--met <evidence>',
+        description: 'for a judge: the evidence for the next acceptance row',
+        repeatable: true,
+      },
+      jsonOption,
+    ],
+    example: 'agentcrew report TASK-1.build.1 --verdict pass --body-file notes.md --file src',
+    load: () => import('../commands/report.ts'),
+  },
+]

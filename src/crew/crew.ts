@@ -1,0 +1,62 @@
+import { type Command, decide } from '../engine/decide.ts'
+import type { Clock } from '../engine/decision.ts'
+import type { Setup } from '../engine/setup.ts'
+import type { State } from '../engine/state.ts'
+import { Journal } from '../inbox/journal.ts'
+import { inboxPath } from '../inbox/paths.ts'
+import { ticks } from '../system/ticks.ts'
+import { adoptedSetup, adoptSetup, currentSetup, type LoadedSetup } from './setup-cache.ts'
+
+/** The crew of one checkout: its journal, and the setup by which commands are decided. */
+export class Crew {
+  readonly journal: Journal
+
+  private constructor(
+    readonly root: string,
+    private loaded: LoadedSetup,
+    private isAdopted: boolean,
+  ) {
+    this.journal = new Journal(root)
+  }
+
+  /** For the user: with the config as it is now, which the crew adopts at their first command that is accepted. */
+  static async open(root: string): Promise<Crew> {
+    return new Crew(root, await currentSetup(root), false)
+  }
+
+  /** For the crew's own processes: with the setup that it has adopted. */
+  static async join(root: string): Promise<Crew> {
+    const adopted = adoptedSetup(root)
+    return adopted ? new Crew(root, adopted, true) : Crew.open(root)
+  }
+
+  get setup(): Setup {
+    if (this.isAdopted) this.loaded = adoptedSetup(this.root) ?? this.loaded
+    return this.loaded.setup
+  }
+
+  get state(): State {
+    return this.journal.read().state
+  }
+
+  /** Decides `command` and journals its events. It runs again if another writer was faster, so it must change nothing. */
+  commit<T>(command: Command<T>): T {
+    for (;;) {
+      const { head, state } = this.journal.read()
+      const { result, events } = decide(state, this.setup, clockNow(), command)
+      if (!this.isAdopted) adoptSetup(this.root, this.loaded)
+      this.isAdopted = true
+      if (!events.length || this.journal.append(head, events)) return result
+    }
+  }
+
+  /** The state now, after each change, and at least every `ms`. */
+  async *follow(ms = 1000, signal?: AbortSignal): AsyncGenerator<State> {
+    for await (const _ of ticks([inboxPath(this.root, 'journal')], ms, signal)) yield this.state
+  }
+}
+
+export function clockNow(): Clock {
+  const now = Date.now()
+  return { now, day: new Date(now - new Date(now).getTimezoneOffset() * 60_000).toISOString().slice(0, 10) }
+}

@@ -1,0 +1,30 @@
+import { changesIn } from '../delivery/changes.ts'
+import { completeRun, dispatch, dueRuns, isWritingRun } from '../engine/runs.ts'
+import { requireTask } from '../engine/select.ts'
+import type { Run } from '../engine/state.ts'
+import { JobFailed } from '../errors.ts'
+import { snapshot } from '../git/trees.ts'
+import { Killed } from '../system/program.ts'
+import type { Crew } from './crew.ts'
+
+/** Hands out the runs that are due, each with a record of the checkout as it finds it. */
+export async function dispatchRuns(crew: Crew): Promise<void> {
+  for (const run of dueRuns(crew.state, crew.setup)) {
+    try {
+      await handOut(crew, run)
+    } catch (error) {
+      if (!(error instanceof JobFailed) || error instanceof Killed) throw error
+      crew.commit((d) => {
+        const due = dueRuns(d.state, d.setup).find(({ id }) => id === run.id)
+        if (due) completeRun(d, due, { verdict: 'blocked', body: `The checkout could not be read. ${error.message}` })
+      })
+    }
+  }
+}
+
+async function handOut(crew: Crew, run: Run): Promise<void> {
+  const task = requireTask(crew.state, run.task)
+  const tree = isWritingRun(task, run) || Object.keys(task.changes).length ? await snapshot(crew.root) : undefined
+  const found = tree ? { snapshot: tree, changes: await changesIn(crew.root, task.changes, tree, 'user') } : undefined
+  crew.commit((d) => dispatch(d, run.id, found))
+}

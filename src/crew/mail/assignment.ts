@@ -1,0 +1,75 @@
+// An assignment holds everything that a role needs for one run, even a role that remembers nothing.
+import { join } from 'node:path'
+import { renderTemplate } from '../../config/template.ts'
+import { pathsWhere, versionsOf } from '../../engine/changes.ts'
+import { HUMAN } from '../../engine/flow.ts'
+import { isWritingRun } from '../../engine/runs.ts'
+import { criteriaOf, isAgent, liveRuns, requireTask, stepOf } from '../../engine/select.ts'
+import { CREW, type Report, type Run, type Task } from '../../engine/state.ts'
+import { describeWrites, writesAnything } from '../../engine/writes.ts'
+import { patchBetween } from '../../git/trees.ts'
+import { Mailbox } from '../../inbox/mailbox.ts'
+import { artifactFile, runFile, taskFile } from '../../inbox/paths.ts'
+import { writeFile } from '../../system/files.ts'
+import type { Crew } from '../crew.ts'
+
+/** Characters that stand in the mail itself. The rest is in the file that it names. */
+const INLINE = { task: 16_000, feedback: 8000, earlier: 3000, diff: 10_000 }
+
+export async function postAssignment(crew: Crew, event: { run: string; seq: number; why?: string }): Promise<void> {
+  const { state, root, setup } = crew
+  const run = liveRuns(state).find(({ id, mail }) => id === event.run && mail === event.seq)
+  if (!run?.role || run.role === HUMAN) return
+  const task = requireTask(state, run.task)
+  const step = stepOf(task, run.step)
+  const reports = Object.values(task.reports)
+  const feedback = reports.filter((report, index) => isUnanswered(report, reports.slice(index + 1), step.judge))
+  const text = renderTemplate('mail/assignment.md.hbs', {
+    root,
+    run,
+    step,
+    task: { ...task, body: clip(task.body, INLINE.task, taskFile(task.id)) },
+    again: { [event.why ?? 'no']: true },
+    byHand: !isAgent(setup, run.role),
+    mayChange: writesAnything(run.writes) && describeWrites(run.writes),
+    isWriting: isWritingRun(task, run),
+    feedback: feedback.map((report) => quote(task, report, INLINE.feedback)),
+    earlier: reports
+      .filter((report) => !feedback.includes(report))
+      .map((report) => quote(task, report, INLINE.earlier)),
+    change: await describeChange(root, task, run),
+    criteria: step.judge && criteriaOf(task.body).map((row, index) => `${index + 1}. ${row}`),
+    serverLog: runFile(run, 'log'),
+  })
+  // Text from a task or a report must not pass for this line.
+  const assignment = `Run: ${run.id}\n${text.trim().replace(/\bRun: (?=\S+\.\S+\.\d)/g, 'run ')}`
+  writeFile(join(root, runFile(run, 'md')), `${assignment}\n`)
+  if (!isAgent(setup, run.role)) return
+  new Mailbox(root, run.role).post({ seq: event.seq, kind: 'assignment', subject: run.id }, CREW, assignment)
+}
+
+/** A failure is a builder's to address until the change has been altered. */
+function isUnanswered(report: Report, later: Report[], isJudge: boolean): boolean {
+  return !isJudge && report.verdict === 'fail' && later.every(({ fingerprint }) => fingerprint === report.fingerprint)
+}
+
+function clip(text: string, limit: number, file: string): string {
+  return text.length > limit ? `${text.slice(0, limit)}\n[Cut here. Read the rest in ${file}.]` : text
+}
+
+function quote(task: Task, report: Report, limit: number): Report {
+  return { ...report, body: clip(report.body, limit, artifactFile(task.id, report.artifact)) }
+}
+
+async function describeChange(root: string, { changes }: Task, run: Run): Promise<object | undefined> {
+  if (!Object.keys(changes).length) return undefined
+  const { text } = await patchBetween(root, versionsOf(changes, 'before'), versionsOf(changes, 'after'))
+  const file = runFile(run, 'diff')
+  writeFile(join(root, file), `${text}\n`)
+  const isShown = text.length <= INLINE.diff && !writesAnything(run.writes)
+  return {
+    file,
+    text: isShown ? text : clip(text.split('\ndiff --git ')[0] ?? '', INLINE.earlier, file).trimEnd(),
+    outside: pathsWhere(changes, (change) => change.outside),
+  }
+}

@@ -1,0 +1,80 @@
+// The mail that an event causes, other than assignments.
+import { CHOICES } from '../../engine/answers.ts'
+import type { Event } from '../../engine/events.ts'
+import { heldRun, isAgent, lookUp } from '../../engine/select.ts'
+import { type Ask, CREW } from '../../engine/state.ts'
+import { isOnboarding } from '../../engine/tasks.ts'
+import type { Label } from '../../inbox/mailbox.ts'
+import { artifactFile, runFile } from '../../inbox/paths.ts'
+import type { Crew } from '../crew.ts'
+
+type Mail = Omit<Label, 'seq'> & { to: string; from: string; body: string }
+type Notice = Omit<Mail, 'from'>
+
+export function mailFor(crew: Crew, event: Event): Mail | undefined {
+  if (event.type === 'mail.sent') return { kind: 'message', to: event.to, from: event.from, body: event.body }
+  const notice = noticeOf(crew, event)
+  return notice && isAgent(crew.setup, notice.to) ? { ...notice, from: CREW } : undefined
+}
+
+function noticeOf(crew: Crew, event: Event): Notice | undefined {
+  switch (event.type) {
+    case 'run.reminded': {
+      const file = runFile({ id: event.run, task: event.task }, 'md')
+      const body = `Your turn ended, but you have not reported on ${event.run}, and the task waits for that.
+Finish it and call \`report\`. If you cannot, report \`blocked\` and say why. The assignment is in ${file}.`
+      return { kind: 'reminder', subject: event.run, to: event.role, body }
+    }
+    case 'run.withdrawn': {
+      const body = `${event.run} is withdrawn: ${event.why}. Do no more for that run, undo nothing, and do not report on it.`
+      return event.role ? { kind: 'notice', to: event.role, body } : undefined
+    }
+    case 'role.nudged': {
+      const run = heldRun(crew.state, event.role)
+      const holding = run ? ` You still hold ${run.id}, whose assignment is in ${runFile(run, 'md')}.` : ''
+      return {
+        kind: 'notice',
+        to: event.role,
+        body: `Your last turn was cut short. Go on where you left off.${holding}`,
+      }
+    }
+    case 'ask.raised':
+    case 'ask.escalated':
+      return aboutAsk(
+        crew.setup.lead,
+        lookUp(crew.state.asks, event.ask),
+        event.type === 'ask.raised' && event.leadsUntil,
+      )
+    case 'task.ended':
+      return aboutEnd(crew, event)
+    default:
+      return undefined
+  }
+}
+
+function aboutAsk(lead: string, ask: Ask | undefined, isLeadsOwn: unknown): Notice | undefined {
+  if (!ask || isLeadsOwn) return undefined
+  // The user sees these in the lead's pane already.
+  if (ask.role === lead && ['question', 'permission', 'startup'].includes(ask.kind)) return undefined
+  const how =
+    ask.kind === 'startup'
+      ? 'Only they can answer it, in that pane.'
+      : `As an answer, ${CHOICES[ask.kind]}. Pass on theirs with \`decide\`, or they run \`agentcrew answer ${ask.id} yes\`.`
+  const body = `${ask.id} (${ask.kind}) needs the user:\n${ask.text}\n\nTell them now, with what you would advise. ${how}`
+  return { kind: 'ask', subject: ask.id, to: lead, body }
+}
+
+function aboutEnd(crew: Crew, { task: id, outcome, reason, by }: Event & { type: 'task.ended' }): Notice | undefined {
+  const { lead } = crew.setup
+  // The lead has done these itself.
+  if (by === lead || (isOnboarding({ id }) && outcome === 'done')) return undefined
+  const next =
+    outcome === 'done'
+      ? `Tell the user what changed and how it was verified. The whole reports are in ${artifactFile(id, '')}.`
+      : 'Tell the user in a line. Do not add it again unless they ask.'
+  return {
+    kind: 'notice',
+    to: lead,
+    body: `${id} (${crew.state.tasks[id]?.title}) is ${outcome}.\n\n${reason}\n\n${next}`,
+  }
+}

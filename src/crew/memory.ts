@@ -1,0 +1,37 @@
+// Notes that outlive a conversation. They are plain Markdown, for the user to edit and commit.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { KNOWLEDGE_DIR } from '../config/paths.ts'
+import { BadInput } from '../errors.ts'
+import { writeFile } from '../system/files.ts'
+import { readText } from '../system/text.ts'
+
+const MAX_NOTE_CHARACTERS = 1000
+/** The newest notes of each author that stand in a prompt. */
+const RECALLED_CHARACTERS = 4000
+
+function fileOf(role: string): string {
+  return `${KNOWLEDGE_DIR}/memory/${role}.md`
+}
+
+function notesOf(root: string, role: string): string {
+  const path = join(root, fileOf(role))
+  return existsSync(path) ? readText(path).trim() : ''
+}
+
+/** Gives the file that holds the note. */
+export function remember(root: string, role: string, text: string): string {
+  const note = text.replace(/\s+/g, ' ').trim()
+  if (!note || note.length > MAX_NOTE_CHARACTERS) {
+    throw new BadInput(`A note has 1 to ${MAX_NOTE_CHARACTERS} characters.`, 'Keep one fact to a note.')
+  }
+  const notes = notesOf(root, role)
+  if (!notes.split('\n').includes(`- ${note}`)) writeFile(join(root, fileOf(role)), `${notes}\n- ${note}\n`.trimStart())
+  return fileOf(role)
+}
+
+export function recall(root: string, role: string): string {
+  const notes = notesOf(root, role)
+  const newest = notes.length > RECALLED_CHARACTERS ? notes.slice(-RECALLED_CHARACTERS).replace(/^.*\n/, '') : notes
+  return notes && `# Remembered by ${role}${newest === notes ? '' : ` (older notes: ${fileOf(role)})`}\n\n${newest}`
+}

@@ -1,0 +1,47 @@
+// Makes the world match the state. Any number of processes may do so at once, and any of them may die halfway.
+import type { Command } from '../engine/decide.ts'
+import { dueRuns } from '../engine/runs.ts'
+import { explain } from '../errors.ts'
+import { writeStatusFile } from '../inbox/views.ts'
+import { logFailure } from './background.ts'
+import type { Crew } from './crew.ts'
+import { carryOut } from './outbox.ts'
+import { supervise } from './roles/supervise.ts'
+import { ensureTimer, markReconciled, reconciledUpTo } from './upkeep.ts'
+import { ensureWorkers } from './workers.ts'
+
+export async function reconcile(crew: Crew): Promise<void> {
+  // This process keeps its own place, so that it mends any view that it wrote from an older state.
+  let done = reconciledUpTo(crew)
+  try {
+    do {
+      crew.commit(() => {})
+      if (dueRuns(crew.state, crew.setup).length) await (await import('./dispatch.ts')).dispatchRuns(crew)
+      const { head, state } = crew.journal.read()
+      await carryOut(crew, done, head)
+      writeStatusFile(crew.root, state)
+      await ensureWorkers(crew)
+      await supervise(crew)
+      done = head
+    } while (crew.journal.read().head !== done)
+    markReconciled(crew, done)
+  } finally {
+    ensureTimer(crew)
+  }
+}
+
+/** What is in the journal stands, so a failure after it must not look like a refusal. A later reconcile mends it. */
+export async function settle(crew: Crew): Promise<void> {
+  try {
+    await reconcile(crew)
+  } catch (error) {
+    logFailure(crew.root, error)
+    console.error(`warning: this is recorded, but not all of it has taken effect yet. ${explain(error)}`)
+  }
+}
+
+export async function act<T>(crew: Crew, command: Command<T>): Promise<T> {
+  const result = crew.commit(command)
+  await settle(crew)
+  return result
+}

@@ -1,0 +1,63 @@
+// Takes a report, with an audit of what its run has really changed.
+import { join, relative, resolve } from 'node:path'
+import { audit, listPaths } from '../delivery/changes.ts'
+import { mergeChanges } from '../engine/changes.ts'
+import { isWritingRun, type ReportInput, report, reportableRun, reportText } from '../engine/runs.ts'
+import { requireTask, stepOf } from '../engine/select.ts'
+import type { Changes, Run, Task } from '../engine/state.ts'
+import { BadInput } from '../errors.ts'
+import { compareTrees, snapshot } from '../git/trees.ts'
+import { writeFile } from '../system/files.ts'
+import type { Crew } from './crew.ts'
+import { act } from './reconcile.ts'
+import { recordUsage } from './usage.ts'
+
+export interface Submission extends ReportInput {
+  /** Files and folders, from the repository's root, that the run changed without the guard seeing it. */
+  files?: string[]
+}
+
+/** `reporter` is the role that calls, or undefined for the user. */
+export async function submitReport(crew: Crew, input: Submission, reporter: string | undefined): Promise<void> {
+  const { root, state, setup } = crew
+  const run = reportableRun(state, setup, input.run, reporter)
+  const task = requireTask(state, run.task)
+  const text = reportText(task, run, input)
+  const audited = isWritingRun(task, run) ? await claimChanges(crew, task, run, input.files ?? []) : undefined
+  const changes = input.verdict === 'pass' ? await writeOutput(root, task, run, text, audited) : audited
+  await act(crew, (d) => {
+    if (reporter) recordUsage(d, root, reporter, task.id)
+    report(d, input, reporter, changes)
+  })
+}
+
+async function claimChanges(crew: Crew, task: Task, run: Run, files: string[]): Promise<Changes> {
+  const { root } = crew
+  const listed = files.filter(Boolean).map((file) => relative(root, resolve(root, file)))
+  const { changes, unclaimed } = await audit(root, task, run.writes, listed)
+  if (!unclaimed.length || run.queried) return changes
+  await act(crew, (d) => d.emit({ type: 'run.queried', task: task.id, run: run.id }))
+  throw new BadInput(
+    `Not recorded yet. These files changed during ${run.id}, and it is not known who changed them:\n${listPaths(unclaimed)}`,
+    'Report again, and list in `files` (--file on the command line) those that belong to the task. ' +
+      "Leave out the user's own and any that a command merely left behind: they stay uncommitted.",
+  )
+}
+
+/** A step's `output` is written before its report is journalled, so that no crash can leave a pass without it. */
+async function writeOutput(
+  root: string,
+  task: Task,
+  run: Run,
+  text: string,
+  audited?: Changes,
+): Promise<Changes | undefined> {
+  const path = stepOf(task, run.step).output?.replaceAll('{task}', task.id)
+  if (!path) return audited
+  // While a parallel step writes, the change set is that step's to record.
+  const isRecorded = task.pinned?.workspace === 'in-place' && (audited || !task.base)
+  const before = isRecorded ? (task.origin ?? (await snapshot(root))) : undefined
+  writeFile(join(root, path), `${text}\n`)
+  const change = before ? (await compareTrees(root, before, await snapshot(root))).changes[path] : undefined
+  return change ? mergeChanges(audited ?? task.changes, { [path]: { ...change, output: true } }) : audited
+}

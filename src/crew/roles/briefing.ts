@@ -1,0 +1,20 @@
+import { heldRun, openTasks, taskState, usersAsks } from '../../engine/select.ts'
+import { runFile } from '../../inbox/paths.ts'
+import type { Crew } from '../crew.ts'
+
+const MOST_LISTED = 20
+
+/** What a role needs to know when its conversation has been shortened or has just begun. */
+export function briefingFor({ state, setup }: Crew, role: string): string {
+  const run = heldRun(state, role)
+  const holding = run
+    ? `You hold the run ${run.id}. Its assignment is in ${runFile(run, 'md')}, and it ends with your \`report\`.`
+    : 'You hold no run.'
+  const open = [
+    ...usersAsks(state).map(({ id, text }) => `- ${id} waits for the user: ${text.split('\n')[0]?.slice(0, 200)}`),
+    ...openTasks(state).map((task) => `- ${task.id} (${task.title}) is ${taskState(state, task)}.`),
+  ]
+  return [`You are the crew's ${role}. ${holding}`, ...(role === setup.lead ? open.slice(0, MOST_LISTED) : [])].join(
+    '\n',
+  )
+}

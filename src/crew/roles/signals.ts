@@ -1,0 +1,68 @@
+// What a role's hooks tell of its conversation.
+import type { Decision } from '../../engine/decision.ts'
+import { type Readiness, roleReady, roleStarted } from '../../engine/roles.ts'
+import { heldRun, memberOf } from '../../engine/select.ts'
+import { remind, turnBegan, turnEnded, turnFailed } from '../../engine/turns.ts'
+import { Mailbox } from '../../inbox/mailbox.ts'
+import { writeFile } from '../../system/files.ts'
+import type { Identity } from '../../system/identity.ts'
+import type { Crew } from '../crew.ts'
+import { acknowledge, followClaims, hasAssignment, hasReadEverything, reclaimMail } from '../mail/delivery.ts'
+import { act } from '../reconcile.ts'
+import { recordUsage } from '../usage.ts'
+
+/** A process that has been replaced may still fire a hook. */
+function isCurrent(d: Decision, { role, owner }: Identity): boolean {
+  return memberOf(d.state, role).pane?.pid === owner
+}
+
+export async function onSessionStart(
+  crew: Crew,
+  who: Identity,
+  session: string,
+  ready: Omit<Readiness, 'assignmentWaits'>,
+): Promise<void> {
+  const { root, role, owner } = who
+  const box = new Mailbox(root, role)
+  box.prepare()
+  writeFile(box.bell, '')
+  const known = memberOf(crew.state, role)
+  if (known.pane?.pid !== owner || !known.process) reclaimMail(crew, role)
+  await act(crew, (d) => {
+    // This hook can be faster than the process that started the pane.
+    roleStarted(d, role, owner, session)
+    if (!isCurrent(d, who)) return
+    recordUsage(d, root, role)
+    const run = heldRun(d.state, role)
+    roleReady(d, role, { ...ready, assignmentWaits: run !== undefined && !hasAssignment(box, run) })
+  })
+}
+
+/** Gives the names of the mail in the prompt. */
+export async function onPrompt(crew: Crew, who: Identity, prompt: string, isTyped: boolean): Promise<string[]> {
+  const received = acknowledge(new Mailbox(who.root, who.role), prompt)
+  await act(crew, (d) => {
+    if (!isCurrent(d, who)) return
+    recordUsage(d, who.root, who.role)
+    turnBegan(d, who.role, isTyped)
+  })
+  return received
+}
+
+/** A role that waits for a background command of its own has not forgotten to report. */
+export function onStop(crew: Crew, who: Identity, awaitsCommand: boolean): Promise<void> {
+  const { root, role } = who
+  followClaims(crew, role)
+  return act(crew, (d) => {
+    if (!isCurrent(d, who)) return
+    recordUsage(d, root, role)
+    turnEnded(d, role)
+    if (!awaitsCommand && hasReadEverything(crew, role)) remind(d, role)
+  })
+}
+
+export function onFailure(crew: Crew, who: Identity, error: string, message: string): Promise<void> {
+  return act(crew, (d) => {
+    if (isCurrent(d, who)) turnFailed(d, who.role, error, message)
+  })
+}

@@ -1,0 +1,31 @@
+// A process keeps the prompt and the settings that it was started with.
+import { join } from 'node:path'
+import { permissionsFor } from '../../agents/claude/permissions.ts'
+import { requireRole } from '../../engine/select.ts'
+import { checksumOf } from '../../inbox/entry.ts'
+import { packageVersion } from '../../package.ts'
+import { readIfThere } from '../../system/files.ts'
+import type { Crew } from '../crew.ts'
+import { type Launch, readLaunch, writePrivate } from '../launch-record.ts'
+import { isWanted } from './health.ts'
+import { readInstructions } from './prompt.ts'
+
+function checksumFor({ root, setup }: Crew, name: string): string {
+  const role = requireRole(setup, name)
+  const { model, effort, permissionMode, env } = role
+  const settings = [model, effort, permissionMode, env, permissionsFor(setup, role)]
+  return checksumOf([packageVersion(), readInstructions(root, name), settings])
+}
+
+export function noteSettings(crew: Crew, launch: Launch, name: string): void {
+  writePrivate(join(launch.folder, name, 'checksum'), checksumFor(crew, name))
+}
+
+/** The running roles that would be started differently now. */
+export function staleRoles(crew: Crew): string[] {
+  const { state, setup } = crew
+  const launch = readLaunch(crew.root)
+  if (!launch) return []
+  const running = Object.keys(state.roles).filter((name) => state.roles[name]?.pane && isWanted(state, setup, name))
+  return running.filter((name) => readIfThere(join(launch.folder, name, 'checksum')) !== checksumFor(crew, name))
+}

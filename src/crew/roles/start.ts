@@ -1,0 +1,82 @@
+// Starts one role's process in a pane.
+import { accessSync, constants } from 'node:fs'
+import { join } from 'node:path'
+import { invocationOf } from '../../agents/claude/invocation.ts'
+import { roleUnstartable } from '../../engine/roles.ts'
+import { memberOf, requireRole } from '../../engine/select.ts'
+import { JobFailed, UserError, unless } from '../../errors.ts'
+import { packagePath } from '../../package.ts'
+import { crewId, identityEnv, SESSION_VARIABLE } from '../../system/identity.ts'
+import { Killed } from '../../system/program.ts'
+import { listPanes, type Pane, type Panes, startPane } from '../../tmux/panes.ts'
+import { errandOf } from '../background.ts'
+import type { Crew } from '../crew.ts'
+import { type Launch, writePrivate } from '../launch-record.ts'
+import { costLogOf } from '../usage.ts'
+import { composePrompt } from './prompt.ts'
+import { noteSettings } from './stale.ts'
+
+/** Gives the new pane, or nothing if another process was faster or the start has failed. */
+export async function startRole(crew: Crew, launch: Launch, name: string, panes: Panes): Promise<Pane | undefined> {
+  const id = crewId(crew.root)
+  const dead = panes.own.find(({ role }) => role === name)
+  const session = dead?.session ?? freeName(`${crew.setup.project.name}-${id.slice(0, 4)}-${name}`, panes.sessions)
+  const script = packagePath('templates', 'runtime', 'start.sh')
+  try {
+    const argv = ['/bin/sh', script, describeRole(crew, launch, name, session)]
+    const onDeath = writeSpec(join(launch.folder, 'reconcile.spec'), errandOf(crew.root, ['reconcile']))
+    const start = { crew: id, role: name, session, cwd: crew.root, argv }
+    if (!(await startPane(launch, { ...start, onDeath: [script, onDeath] }, dead, !panes.own.length))) return undefined
+  } catch (error) {
+    if (!(error instanceof UserError) || error instanceof Killed) throw error
+    crew.commit((d) => roleUnstartable(d, name, error.explanation))
+    return undefined
+  }
+  return (await listPanes(launch, id)).own.find(({ role }) => role === name)
+}
+
+/** tmux gives a meaning to most signs in a session's name. */
+function freeName(wanted: string, taken: string[] = []): string {
+  const safe = wanted.replace(/[^\p{L}\p{N}_]+/gu, '-').replace(/^-/, '')
+  const base = [...safe].slice(-60).join('')
+  let name = base
+  for (let count = 2; taken.includes(name); count++) name = `${base}-${count}`
+  return name
+}
+
+function describeRole(crew: Crew, launch: Launch, name: string, session: string): string {
+  const { root, setup } = crew
+  if (unless(['ENOENT', 'EACCES'], true, () => accessSync(launch.claude, constants.X_OK))) {
+    throw new JobFailed(
+      `${launch.claude} is gone.`,
+      'Run `agentcrew stop`, and launch again from a shell that has claude.',
+    )
+  }
+  const role = requireRole(setup, name)
+  const folder = join(launch.folder, name)
+  const { TERM: _term, TMUX: _tmux, TMUX_PANE: _pane, ...inherited } = launch.env
+  const { args, env, files } = invocationOf({
+    root,
+    setup,
+    role,
+    folder,
+    node: launch.node,
+    env: { ...inherited, ...role.env },
+    prompt: composePrompt(root, setup, name),
+    conversation: memberOf(crew.state, name).conversation,
+    meter: costLogOf(root, name),
+  })
+  for (const [path, text] of Object.entries(files)) writePrivate(path, text)
+  noteSettings(crew, launch, name)
+  return writeSpec(join(folder, 'start.spec'), {
+    argv: [launch.claude, ...args],
+    env: { ...inherited, PWD: root, ...env, ...role.env, ...identityEnv(root, name), [SESSION_VARIABLE]: session },
+  })
+}
+
+/** For start.sh. In a file, no secret shows in tmux's argv and no length limit of tmux's applies. */
+function writeSpec(path: string, { argv, env }: { argv: string[]; env: Record<string, string> }): string {
+  const words = [...Object.entries(env).map(([name, value]) => `${name}=${value}`), ...argv]
+  writePrivate(path, words.map((word) => `${word.replaceAll('\\', '\\\\').replaceAll('\n', '\\n')}\n`).join(''))
+  return path
+}

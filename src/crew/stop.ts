@@ -1,0 +1,99 @@
+// Ends this checkout's roles and whatever they have started.
+import { rmSync } from 'node:fs'
+import which from 'which'
+import { crewEnded, roleEnded } from '../engine/roles.ts'
+import { memberOf, openTasks } from '../engine/select.ts'
+import type { State } from '../engine/state.ts'
+import { BadInput } from '../errors.ts'
+import { inboxPath } from '../inbox/paths.ts'
+import { endFamily } from '../system/family.ts'
+import { crewId } from '../system/identity.ts'
+import { isAlive } from '../system/process.ts'
+import { closePane, listPanes } from '../tmux/panes.ts'
+import type { Crew } from './crew.ts'
+import { requireAgent } from './launch.ts'
+import { forgetLaunch, inheritedEnv, readLaunch } from './launch-record.ts'
+import { settle } from './reconcile.ts'
+import { isWorking } from './roles/health.ts'
+import { recordUsage } from './usage.ts'
+
+export interface StopOptions {
+  force?: boolean
+  /** Told once of what `stop` has to wait for. */
+  onWait: (what: string[]) => void
+}
+
+export async function stopRole(crew: Crew, role: string, options: StopOptions): Promise<void> {
+  if (!memberOf(crew.state, role).pane) requireAgent(crew.setup, role)
+  crew.commit((d) => d.state.launched && d.emit({ type: 'role.stopped', role }))
+  await letFinish(crew, options, (state) => (isFinishing(state, role) ? [role] : []))
+  await sweep(crew.root, role)
+  crew.commit((d) => {
+    recordUsage(d, crew.root, role)
+    roleEnded(d, role)
+  })
+  await settle(crew)
+}
+
+/** The processes are ended even if the journal can be neither read nor written. */
+export async function stopCrew(crew: Crew, options: StopOptions): Promise<void> {
+  try {
+    crew.commit((d) => d.state.launched && d.emit({ type: 'crew.stopped' }))
+    await letFinish(crew, options, (state) => [
+      ...Object.keys(state.roles).filter((role) => isFinishing(state, role)),
+      ...openTasks(state).flatMap(({ id, landing, worker }) =>
+        landing && isAlive(worker) ? `the commit of ${id}` : [],
+      ),
+    ])
+  } finally {
+    await sweep(crew.root)
+  }
+  crew.commit((d) => {
+    for (const role of Object.keys(d.state.roles)) recordUsage(d, crew.root, role)
+    crewEnded(d)
+    for (const { id, worker } of Object.values(d.state.tasks)) if (worker) d.emit({ type: 'worker.ended', task: id })
+  })
+  await settle(crew)
+}
+
+export function requirePurgeable(state: State): void {
+  const open = openTasks(state).map(({ id }) => id)
+  if (!open.length) return
+  throw new BadInput(`--purge would forget the open tasks ${open.join(', ')}.`, 'Cancel them first, or add --force.')
+}
+
+/** Forgets the journal, the mail and the artifacts. Commits, knowledge and the checkout's files stay. */
+export async function purge(root: string): Promise<void> {
+  await sweep(root)
+  rmSync(inboxPath(root), { recursive: true, force: true, maxRetries: 3 })
+}
+
+function isFinishing(state: State, role: string): boolean {
+  return isWorking(state, role) && isAlive(memberOf(state, role).process)
+}
+
+async function letFinish(
+  crew: Crew,
+  { force, onWait }: StopOptions,
+  busyIn: (state: State) => string[],
+): Promise<void> {
+  let isTold = false
+  for await (const state of crew.follow()) {
+    const busy = force ? [] : busyIn(state)
+    if (!busy.length) return
+    if (!isTold) onWait(busy)
+    isTold = true
+  }
+}
+
+async function sweep(root: string, role?: string): Promise<void> {
+  const tmux = which.sync('tmux', { nothrow: true })
+  const server = readLaunch(root) ?? (tmux && { tmux, env: inheritedEnv() })
+  // First, so that nothing can start a role again.
+  if (!role) forgetLaunch(root)
+  // Before the panes close, while each child still has its parent.
+  await endFamily({ root, role })
+  if (!server) return
+  const { own } = await listPanes(server, crewId(root))
+  await Promise.all(own.filter((pane) => !role || pane.role === role).map((pane) => closePane(server, pane)))
+}

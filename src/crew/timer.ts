@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs'
+import { JournalDamaged } from '../inbox/journal.ts'
+import { inboxPath } from '../inbox/paths.ts'
+import { announce, holderOf, holds, resign } from '../inbox/presence.ts'
+import { isAlive } from '../system/process.ts'
+import { ticks } from '../system/ticks.ts'
+import { logFailure } from './background.ts'
+import type { Crew } from './crew.ts'
+import { reconcile } from './reconcile.ts'
+import { watchRoles } from './roles/watchdog.ts'
+import { needsTimer } from './upkeep.ts'
+
+const TICK_MS = 1000
+/** A crew at work has short pauses, and a new process for each would cost more than waiting does. */
+const SPARE_TICKS = 3
+
+/** Passes deadlines and notices what fires no hook, for as long as there can be any. */
+export async function runTimer(crew: Crew): Promise<void> {
+  const { root } = crew
+  if (isAlive(holderOf(root, 'timer'))) return
+  announce(root, 'timer')
+  let spare = SPARE_TICKS
+  for await (const _ of ticks([], TICK_MS)) {
+    if (!existsSync(inboxPath(root, 'journal')) || !holds(root, 'timer')) return
+    try {
+      await watchRoles(crew)
+      await reconcile(crew)
+    } catch (error) {
+      if (error instanceof JournalDamaged) throw error
+      logFailure(root, error)
+    }
+    spare = needsTimer(crew) ? SPARE_TICKS : spare - 1
+    if (spare > 0) continue
+    // Whoever has counted on this process until now did so before the second look.
+    resign(root, 'timer')
+    if (!needsTimer(crew)) return
+    announce(root, 'timer')
+  }
+}

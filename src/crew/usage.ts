@@ -1,0 +1,18 @@
+import { readUsage } from '../agents/claude/usage.ts'
+import type { Decision } from '../engine/decision.ts'
+import { memberOf } from '../engine/select.ts'
+import { tokensOf } from '../engine/spend.ts'
+import { inboxPath } from '../inbox/paths.ts'
+
+export function costLogOf(root: string, role: string): string {
+  return inboxPath(root, 'mail', role, 'cost.log')
+}
+
+/** Journals what the role has used since the last count, with how far it has counted, so nothing counts twice. */
+export function recordUsage(d: Decision, root: string, role: string, task?: string): void {
+  const { conversation, meter, account } = memberOf(d.state, role)
+  if (!conversation) return
+  const read = readUsage(meter, conversation.transcript, costLogOf(root, role))
+  if (!tokensOf(read.spend) && !read.spend.usd) return
+  d.emit({ type: 'usage.recorded', role, task: task ?? account, day: d.clock.day, ...read })
+}

@@ -1,0 +1,56 @@
+import { addSpend, dollars, NO_SPEND, tokensOf } from '../../engine/spend.ts'
+import type { Spend, State } from '../../engine/state.ts'
+import { table } from './layout.ts'
+
+export interface Usage {
+  tokens: number
+  input_tokens: number
+  output_tokens: number
+  cache_read_tokens: number
+  cache_write_tokens: number
+  /** As Claude Code reckons it, or null if it has not said. */
+  usd: number | null
+}
+
+export interface Cost {
+  total: Usage
+  roles: Record<string, Usage>
+  tasks: Record<string, Usage>
+  days: Record<string, Usage>
+}
+
+export function usageOf(spend: Spend = NO_SPEND): Usage {
+  return {
+    tokens: tokensOf(spend),
+    input_tokens: spend.input,
+    output_tokens: spend.output,
+    cache_read_tokens: spend.cacheRead,
+    cache_write_tokens: spend.cacheWrite,
+    usd: spend.usd || (tokensOf(spend) ? null : 0),
+  }
+}
+
+export function costOf({ spend: { byRole, byTask, byDay } }: State): Cost {
+  const each = (spends: Record<string, Spend>): Record<string, Usage> =>
+    Object.fromEntries(Object.entries(spends).map(([name, spend]) => [name, usageOf(spend)]))
+  const total = Object.values(byRole).reduce((sum, spend) => addSpend(sum, spend), NO_SPEND)
+  return { total: usageOf(total), roles: each(byRole), tasks: each(byTask), days: each(byDay) }
+}
+
+export function describeUsage({ tokens, usd }: Usage): string {
+  return `${tokens} tokens${usd ? `, ${dollars(usd)}` : ''}`
+}
+
+export function describeCost({ total, roles, tasks, days }: Cost): string {
+  if (!total.tokens && !total.usd) return 'The crew has used nothing yet.'
+  const row = ([name, usage]: [string, Usage]): string[] => [
+    name,
+    ...[usage.input_tokens, usage.output_tokens, usage.cache_read_tokens, usage.cache_write_tokens].map(String),
+    usage.usd === null ? 'unknown' : dollars(usage.usd),
+  ]
+  const groups = [roles, tasks, Object.fromEntries(Object.entries(days).slice(-7)), { total }]
+  const rows = groups
+    .map((group) => Object.entries(group).map(row))
+    .flatMap((group) => (group.length ? [[], ...group] : []))
+  return table([['', 'input', 'output', 'cache read', 'cache write', 'cost'], ...rows.slice(1)])
+}

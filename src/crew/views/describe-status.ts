@@ -1,0 +1,37 @@
+import { elapsed, indented, table } from './layout.ts'
+import type { AskView, Status } from './status.ts'
+import { describeProgress, type TaskView } from './tasks.ts'
+
+export function describeStatus({ launched, roles, tasks, asks }: Status): string {
+  const roleRows = roles.map(({ name, state, since, run, mail }) => [
+    name,
+    state,
+    since && state !== 'off' ? elapsed(since) : '',
+    [run, mail > 0 && `${mail} undelivered`].filter(Boolean).join(', '),
+  ])
+  return [
+    asks.length > 0 && `Needs you\n${indented(describeAsks(asks), '  ')}`,
+    `Roles\n${table(roleRows, '  ')}`,
+    tasks.length > 0 ? `Tasks\n${indented(describeTasks(tasks), '  ')}` : 'No open task.',
+    !launched && 'The crew is not running. `agentcrew launch` starts it.',
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}
+
+export function describeTasks(tasks: TaskView[]): string {
+  const rows = tasks.map((task) => [task.id, describeProgress(task), elapsed(task.since), task.title])
+  const byHand = tasks
+    .flatMap(({ runs }) => runs.filter(({ assignment, state }) => assignment && state === 'open'))
+    .map(({ id, role, assignment }) => `${id} waits for a report by hand, as ${role}. See ${assignment}.`)
+  return [table(rows), ...byHand].join('\n')
+}
+
+export function describeAsks(asks: AskView[]): string {
+  const describe = ({ id, kind, text, role, since, answers }: AskView): string => {
+    const head = [`${id}  ${kind}`, kind === 'question' && `from ${role}`, `${elapsed(since)} ago`].filter(Boolean)
+    const how = kind === 'startup' ? '' : `\nagentcrew answer ${id} ANSWER: ${answers}.`
+    return `${head.join(', ')}\n${indented(text + how)}`
+  }
+  return asks.map(describe).join('\n\n')
+}

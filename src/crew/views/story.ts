@@ -1,0 +1,90 @@
+// A task's whole story, told from the journal.
+import type { Event } from '../../engine/events.ts'
+import type { TaskDefinition } from '../../engine/state.ts'
+import { artifactFile } from '../../inbox/paths.ts'
+import type { Crew } from '../crew.ts'
+import { describeUsage, type Usage, usageOf } from './cost.ts'
+import { indented } from './layout.ts'
+import { describeProgress, type TaskView, taskView } from './tasks.ts'
+
+export interface Moment {
+  at: string
+  type: Event['type']
+  text: string
+  /** A report's file, and the text that goes with this moment. */
+  artifact?: string
+  body?: string
+}
+
+export type Story = TaskDefinition & TaskView & { cost: Usage; history: Moment[] }
+
+export function storyOf(crew: Crew, id: string): Story {
+  const view = taskView(crew, id)
+  const events = [...crew.journal.entries()]
+    .flatMap((entry) => entry.events)
+    .filter((event) => 'task' in event && event.task === view.id)
+  const { definition } = events[0] as Event & { type: 'task.added' }
+  const history = events.flatMap((event) => {
+    const told = tell(event)
+    return told ? { at: event.at, type: event.type, ...told } : []
+  })
+  return { ...definition, ...view, cost: usageOf(crew.state.spend.byTask[view.id]), history }
+}
+
+function tell(event: Event): Omit<Moment, 'at' | 'type'> | undefined {
+  switch (event.type) {
+    case 'task.added':
+      return { text: `added by ${event.by}` }
+    case 'task.moved':
+      return event.bouncedBy ? { text: `sent back to ${event.stage}` } : undefined
+    case 'run.dispatched':
+      return event.role ? { text: `${event.run} given to ${event.role}` } : undefined
+    case 'run.resent':
+      return { text: `${event.run} given to ${event.role} again, after a ${event.why}` }
+    case 'run.reminded':
+      return { text: `${event.role} reminded to report` }
+    case 'run.withdrawn':
+      return { text: `${event.run} withdrawn: ${event.why}` }
+    case 'run.complete':
+      return {
+        text: `${event.run}: ${event.verdict}`,
+        artifact: artifactFile(event.task, event.artifact),
+        body: event.body,
+      }
+    case 'ask.raised':
+      return { text: `${event.ask} (${event.kind}): ${event.text.split('\n')[0]}` }
+    case 'ask.settled':
+      return event.answer ? { text: `${event.ask} answered: ${event.answer}` } : undefined
+    case 'task.steered':
+      return event.guidance ? { text: 'guidance from the user', body: event.guidance } : undefined
+    case 'task.ended':
+      return { text: event.outcome === 'done' ? 'done' : `${event.outcome}. ${event.reason}` }
+    case 'task.reopened':
+      return { text: 'opened again' }
+    case 'task.shelved': {
+      const body = event.left.length ? `Left in the checkout: ${event.left.join(', ')}` : undefined
+      return event.ref || body
+        ? { text: event.ref ? `changes saved as ${event.ref}` : 'no changes to save', body }
+        : undefined
+    }
+    case 'task.restored':
+      return { text: 'changes brought back' }
+    default:
+      return undefined
+  }
+}
+
+export function describeStory(story: Story): string {
+  const { id, title, flow, tags, needs, scope, body, cost, history } = story
+  const facts = Object.entries({ flow, tags: tags.join(', '), needs: needs.join(', '), scope: scope.join(', ') })
+  const moment = ({ at, text, artifact, body }: Moment): string =>
+    `${new Date(at).toLocaleString('sv')}  ${text}${artifact ? `  ${artifact}` : ''}${body ? `\n${indented(body)}` : ''}`
+  const head = [
+    `${id}: ${title}`,
+    describeProgress(story),
+    ...facts.flatMap(([key, value]) => (value ? `${key}: ${value}` : [])),
+  ]
+  return [[...head, `cost: ${describeUsage(cost)}`].join('\n'), body, history.map(moment).join('\n')]
+    .filter(Boolean)
+    .join('\n\n')
+}

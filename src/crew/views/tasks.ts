@@ -1,0 +1,51 @@
+import { waitsFor } from '../../engine/advance.ts'
+import { HUMAN } from '../../engine/flow.ts'
+import { isAgent, isOpen, requireTask, type TaskState, taskState } from '../../engine/select.ts'
+import type { Setup } from '../../engine/setup.ts'
+import type { State } from '../../engine/state.ts'
+import { runFile } from '../../inbox/paths.ts'
+
+export interface TaskView {
+  id: string
+  title: string
+  state: TaskState
+  step: string | null
+  attempt: number | null
+  since: string
+  /** The runs that have no verdict yet. One that a person does by hand names its assignment's file. */
+  runs: { id: string; role: string | null; state: 'queued' | 'open'; assignment?: string }[]
+  waits_for: string | null
+  commits: string[]
+}
+
+export function taskView({ state, setup }: { state: State; setup: Setup }, id: string): TaskView {
+  const task = requireTask(state, id)
+  const live = task.runs.filter(({ status }) => status !== 'complete')
+  const current = live[0] ?? task.runs[0]
+  const isPaused = isOpen(task) && !state.launched && live.some(({ role }) => isAgent(setup, role))
+  return {
+    id: task.id,
+    title: task.title,
+    state: taskState(state, task),
+    step: task.stage,
+    attempt: current?.attempt ?? null,
+    since: new Date(current?.since ?? task.since).toISOString(),
+    runs: live.map((run) => ({
+      id: run.id,
+      role: run.role ?? null,
+      state: run.status === 'open' ? 'open' : 'queued',
+      ...(run.role && run.role !== HUMAN && !isAgent(setup, run.role) && { assignment: runFile(run, 'md') }),
+    })),
+    waits_for: isPaused
+      ? '`agentcrew launch`'
+      : (task.status === 'waiting' && waitsFor({ state, setup }, task)) || null,
+    commits: task.commits,
+  }
+}
+
+export function describeProgress({ state, step, attempt, waits_for, commits }: TaskView): string {
+  const at = step && state !== 'done' && `at ${step}${attempt ? ` (attempt ${attempt})` : ''}`
+  const landed = commits.length > 0 && `(${commits.map((commit) => commit.slice(0, 7)).join(', ')})`
+  const waits = waits_for && (state === 'waiting' ? `for ${waits_for}` : `and waits for ${waits_for}`)
+  return [state, ...(state === 'waiting' ? [waits] : [at, waits]), landed].filter(Boolean).join(' ')
+}

@@ -1,0 +1,29 @@
+import { tasksWithJobs } from '../engine/jobs.ts'
+import { CREW, type Task } from '../engine/state.ts'
+import { endFamily } from '../system/family.ts'
+import { isAlive } from '../system/process.ts'
+import { startErrand } from './background.ts'
+import type { Crew } from './crew.ts'
+
+/** Starts a worker for each task that has a job and no living one. If two start, the journal lets one go on. */
+export async function ensureWorkers(crew: Crew): Promise<void> {
+  const { state, root } = crew
+  const due = tasksWithJobs(state, crew.setup)
+  for (const task of Object.values(state.tasks)) {
+    if (isAlive(task.worker)) continue
+    if (due.includes(task)) startErrand(root, 'work', task.id)
+    else if (task.worker) await clearAway(crew, task)
+  }
+}
+
+/** Ends the checks, servers and git commands that a dead worker left running. */
+export async function endLeftovers(root: string, { worker }: Task): Promise<void> {
+  if (worker && !isAlive(worker)) await endFamily({ root, role: CREW, owner: worker.pid })
+}
+
+async function clearAway(crew: Crew, task: Task): Promise<void> {
+  await endLeftovers(crew.root, task)
+  crew.commit((d) => {
+    if (d.state.tasks[task.id]?.worker?.pid === task.worker?.pid) d.emit({ type: 'worker.ended', task: task.id })
+  })
+}

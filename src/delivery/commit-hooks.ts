@@ -1,0 +1,39 @@
+// The repository's own hooks have their say, as in `git commit`, on a private index that holds only the task's change.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { versionsOf } from '../engine/changes.ts'
+import type { Result } from '../engine/runs.ts'
+import type { Run } from '../engine/state.ts'
+import { recentSubjects } from '../git/history.ts'
+import { runHook } from '../git/hooks.ts'
+import { fillIndex, withPrivateIndex } from '../git/trees.ts'
+import { excerpt } from './excerpt.ts'
+import type { JobAtHand } from './job.ts'
+import { subjectOf, trailersOf } from './message.ts'
+
+/** Gives the commit's message, or a hook's objection. */
+export function passHooks(hand: JobAtHand, run: Run, head: string | null): Promise<string | Result> {
+  const { crew, task, signal } = hand
+  const { root, setup } = crew
+  return withPrivateIndex(async (index) => {
+    await fillIndex(root, index, head, versionsOf(task.changes, 'after'))
+    const subject = subjectOf(task, await recentSubjects(root))
+    const file = join(dirname(index), 'COMMIT_EDITMSG')
+    writeFileSync(file, `${subject}\n\n${trailersOf(run)}\n`)
+    const hooks = { 'pre-commit': [], 'prepare-commit-msg': [file, 'message'], 'commit-msg': [file] }
+    for (const [name, args] of Object.entries(hooks)) {
+      const ran = await runHook(root, name, { args, index, signal, timeoutSeconds: setup.checks.timeoutSeconds })
+      if (!ran?.failure) continue
+      const advice = args.length
+        ? `\n\nThe subject was "${subject}". To give another, put a line \`Commit: <subject>\` in the report.`
+        : ''
+      return {
+        verdict: 'fail',
+        body: `The repository's ${name} hook ${ran.failure}.\n\n${excerpt(ran.output)}${advice}`,
+      }
+    }
+    const message = readFileSync(file, 'utf8').trim()
+    // Recovery finds the commit by its trailers, whatever a hook makes of the message.
+    return message.includes(trailersOf(run)) ? `${message}\n` : `${message}\n\n${trailersOf(run)}\n`
+  })
+}

@@ -1,0 +1,43 @@
+import { stripVTControlCharacters } from 'node:util'
+
+const BUDGET = { trouble: 2600, end: 1000 }
+const LINE_LENGTH = 300
+const CONTEXT = { before: 2, after: 8 }
+
+const TROUBLE =
+  /\b(fail(s|ed|ure|ing)?|errors?|exception|panic(ked)?|traceback|fatal|not ok)\b|\w(Error|Exception)\b|[✗✖×●]|^E {2}/i
+/** A test that passes may well have "error" in its name. */
+const HARMLESS =
+  /^\s*([✓✔√]|ok\b|(--- )?PASS\b|# Subtest|=== RUN)|\b(ok|PASSED)\s*(\[.*\])?$|\b0 (errors|failed|failures)\b/
+
+/** The part of a command's output that tells what went wrong: its first signs of trouble, and its end. */
+export function excerpt(output: string): string {
+  const lines = stripVTControlCharacters(output)
+    .trimEnd()
+    .split(/\r?\n/)
+    // A progress bar draws over its own line.
+    .map((line) => line.slice(line.lastIndexOf('\r') + 1).slice(0, LINE_LENGTH))
+  const kept = new Set<number>()
+  const keep = (indexes: Iterable<number>, budget: number): number => {
+    let left = budget
+    for (const index of indexes) {
+      if (left <= 0) break
+      if (kept.has(index) || lines[index] === undefined) continue
+      kept.add(index)
+      left -= (lines[index]?.length ?? 0) + 1
+    }
+    return left
+  }
+  const unused = keep(aroundTrouble(lines), BUDGET.trouble)
+  keep([...lines.keys()].reverse(), BUDGET.end + unused)
+  const shown = [...kept].sort((a, b) => a - b)
+  const text = shown.map((index) => (index > 0 && !kept.has(index - 1) ? `[…]\n${lines[index]}` : lines[index]))
+  return `~~~~\n${text.join('\n') || '(no output)'}\n~~~~`
+}
+
+function* aroundTrouble(lines: string[]): Generator<number> {
+  for (const [index, line] of lines.entries()) {
+    if (!TROUBLE.test(line) || HARMLESS.test(line)) continue
+    for (let near = index - CONTEXT.before; near <= index + CONTEXT.after; near++) yield near
+  }
+}

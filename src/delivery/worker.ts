@@ -1,0 +1,66 @@
+// The process that does a task's jobs: its checks, its dev server, its commit, and putting its changes aside.
+import { logFailure } from '../crew/background.ts'
+import type { Crew } from '../crew/crew.ts'
+import { settle } from '../crew/reconcile.ts'
+import { endLeftovers } from '../crew/workers.ts'
+import { claimJobs, dueJob, giveUp } from '../engine/jobs.ts'
+import { completeRun } from '../engine/runs.ts'
+import { requireTask } from '../engine/select.ts'
+import { explain, UserError } from '../errors.ts'
+import { OWNER_VARIABLE } from '../system/identity.ts'
+import { isAlive, thisProcess } from '../system/process.ts'
+import { Killed } from '../system/program.ts'
+import { check } from './check.ts'
+import { JobAtHand } from './job.ts'
+import { land } from './land.ts'
+import { serve } from './serve.ts'
+import { restore, shelve } from './shelf.ts'
+
+export async function work(crew: Crew, id: string): Promise<void> {
+  // Its successor finds by this mark whatever it leaves running.
+  process.env[OWNER_VARIABLE] = String(process.pid)
+  await endLeftovers(crew.root, requireTask(crew.state, id))
+  if (!crew.commit((d) => claimJobs(d, id, thisProcess(), isAlive))) return
+  for (;;) {
+    const job = crew.commit((d) => {
+      const due = dueJob(d.state, d.setup, requireTask(d.state, id))
+      if (!due) d.emit({ type: 'worker.ended', task: id })
+      return due
+    })
+    await settle(crew)
+    if (!job) return
+    await attempt(new JobAtHand(crew, id, job))
+  }
+}
+
+async function attempt(hand: JobAtHand): Promise<void> {
+  const watching = watch(hand)
+  try {
+    await perform(hand)
+  } catch (error) {
+    if (hand.signal.aborted) return
+    // A full disk or a killed child ends this worker. Another tries again, a bounded number of times.
+    if (!(error instanceof UserError) || error instanceof Killed) throw error
+    hand.crew.commit((d) => giveUp(d, requireTask(d.state, hand.task.id), hand.job, explain(error)))
+  } finally {
+    hand.abort()
+    await watching
+  }
+}
+
+async function watch(hand: JobAtHand): Promise<void> {
+  const { crew } = hand
+  try {
+    for await (const state of crew.follow(1000, hand.signal)) hand.abortIfOvertaken(state, crew.setup)
+  } catch (error) {
+    logFailure(crew.root, error)
+    hand.abort()
+  }
+}
+
+async function perform(hand: JobAtHand): Promise<void> {
+  const { kind, run } = hand.job
+  if (!run) return kind === 'shelve' ? shelve(hand) : restore(hand)
+  const result = await { check, land, serve }[kind](hand, run)
+  if (result) hand.commit((d) => completeRun(d, run, result))
+}

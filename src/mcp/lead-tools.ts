@@ -1,0 +1,53 @@
+// The lead's own tools. Those in CONFIRMED_TOOLS only run after the user has confirmed the call in Claude Code's dialog.
+import { z } from 'zod'
+import { act } from '../crew/reconcile.ts'
+import { submitTask } from '../crew/tasks.ts'
+import { describeProgress, taskView } from '../crew/views/tasks.ts'
+import { push } from '../delivery/push.ts'
+import { answerAsk } from '../engine/answers.ts'
+import { cancelTask, retryTask } from '../engine/tasks.ts'
+import { type Tool, tool } from './tool.ts'
+
+const list = z.array(z.string()).optional()
+const task = z.string()
+
+export const leadTools: Tool[] = [
+  tool(
+    'add_task',
+    'Start a task. `needs`: task ids to wait for. `scope`: globs it may change. `priority`: 0 first, default 2.',
+    {
+      title: z.string(),
+      body: z.string(),
+      tags: list,
+      needs: list,
+      scope: list,
+      priority: z.number().optional(),
+      flow: z.string().optional(),
+    },
+    async (crew, role, input) => {
+      const id = await submitTask(crew, input, role)
+      return `Added ${id}: ${describeProgress(taskView(crew, id))}. Mail will tell you when it needs you.`
+    },
+  ),
+  tool('cancel_task', 'Cancel a task and set its changes aside.', { task }, async (crew, role, input) => {
+    return `${(await act(crew, (d) => cancelTask(d, input.task, role))).id} is cancelled.`
+  }),
+  tool(
+    'retry_task',
+    'Take up a failed, cancelled or stuck task again. The user confirms.',
+    { task, guidance: z.string().optional() },
+    async (crew, _role, input) => {
+      const { id } = await act(crew, (d) => retryTask(d, input.task, input.guidance))
+      return `${id} goes on: ${describeProgress(taskView(crew, id))}.`
+    },
+  ),
+  tool(
+    'decide',
+    "Pass on the user's answer to an ask: yes, no or their words. The user confirms.",
+    { ask: z.string(), answer: z.string() },
+    async (crew, _role, { ask, answer }) => `${(await act(crew, (d) => answerAsk(d, ask, answer))).id} is answered.`,
+  ),
+  tool('push', 'Push a branch. The user confirms.', { remote: z.string(), branch: z.string() }, (crew, _role, input) =>
+    push(crew.root, input.remote, input.branch),
+  ),
+]

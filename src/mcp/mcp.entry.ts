@@ -1,0 +1,30 @@
+// The `crew` MCP server: one for each role's process, on stdio.
+import { Server } from '@modelcontextprotocol/sdk/server/index.js'
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
+import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
+import { Crew } from '../crew/crew.ts'
+import { BadInput, explain } from '../errors.ts'
+import { announce } from '../inbox/presence.ts'
+import { packageVersion } from '../package.ts'
+import { ownIdentity } from '../system/identity.ts'
+import { leadTools } from './lead-tools.ts'
+import { roleTools } from './role-tools.ts'
+
+const { root, role, owner } = ownIdentity()
+const crew = await Crew.join(root)
+const tools = role === crew.setup.lead ? [...roleTools, ...leadTools] : roleTools
+
+const server = new Server({ name: 'crew', version: packageVersion() }, { capabilities: { tools: {} } })
+server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(({ call: _call, ...listed }) => listed) }))
+server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
+  try {
+    const called = tools.find(({ name }) => name === params.name)
+    if (!called) throw new BadInput(`${role} has no tool ${params.name}.`)
+    return { content: [{ type: 'text', text: await called.call(crew, role, params.arguments) }] }
+  } catch (error) {
+    return { content: [{ type: 'text', text: explain(error) }], isError: true }
+  }
+})
+
+announce(root, `tools-${role}`, owner)
+await server.connect(new StdioServerTransport())

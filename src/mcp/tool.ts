@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import type { Crew } from '../crew/crew.ts'
+import { BadInput } from '../errors.ts'
+
+export interface Tool {
+  name: string
+  description: string
+  inputSchema: { type: 'object' }
+  call: (crew: Crew, role: string, input: unknown) => Promise<string>
+}
+
+export function tool<Shape extends z.ZodRawShape>(
+  name: string,
+  description: string,
+  shape: Shape,
+  handle: (crew: Crew, role: string, input: z.infer<z.ZodObject<Shape>>) => Promise<string> | string,
+): Tool {
+  const schema = z.object(shape)
+  // Every request to the model carries the schemas, so they say no more than they must.
+  const { $schema: _draft, ...described } = z.toJSONSchema(schema, { io: 'input' })
+  return {
+    name,
+    description,
+    inputSchema: { ...described, type: 'object' },
+    async call(crew, role, input) {
+      const parsed = schema.safeParse(input ?? {})
+      if (!parsed.success) throw new BadInput(`Nothing was done.\n${z.prettifyError(parsed.error)}`)
+      return handle(crew, role, parsed.data)
+    },
+  }
+}

@@ -1,0 +1,29 @@
+import { watch } from 'node:fs'
+import { unless } from '../errors.ts'
+
+/** Yields at once, then whenever one of `folders` changes, and at least every `ms`. It ends when `signal` aborts. */
+export async function* ticks(folders: string[], ms: number, signal?: AbortSignal): AsyncGenerator<void> {
+  let wake = (): void => {}
+  const onChange = (): void => wake()
+  // The system may have no watches left, and then the interval has to do.
+  const watchers = folders.map((folder) =>
+    unless(['ENOENT', 'ENOSPC', 'EMFILE'], undefined, () => watch(folder, onChange).on('error', onChange)),
+  )
+  signal?.addEventListener('abort', onChange)
+  let timer: NodeJS.Timeout | undefined
+  try {
+    while (!signal?.aborted) {
+      // Armed before the caller looks, so that a change meanwhile is not missed.
+      const changed = new Promise<void>((resolve) => {
+        wake = resolve
+      })
+      yield
+      timer = setTimeout(onChange, ms)
+      await changed
+      clearTimeout(timer)
+    }
+  } finally {
+    signal?.removeEventListener('abort', onChange)
+    for (const watcher of watchers) watcher?.close()
+  }
+}
