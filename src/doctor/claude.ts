@@ -1,8 +1,7 @@
 // What can be known of the user's Claude Code without starting a conversation. None of it is changed.
 import { existsSync, readFileSync } from 'node:fs'
-import { homedir } from 'node:os'
-import { dirname, join } from 'node:path'
-import { configFolder, settingsFiles } from '../agents/claude/user-settings.ts'
+import { join } from 'node:path'
+import { configFolder, isTrusted, settingsFiles } from '../agents/claude/user-settings.ts'
 import { isRecord } from '../config/fields.ts'
 import { CONFIG_FILE } from '../config/paths.ts'
 import { unless } from '../errors.ts'
@@ -39,15 +38,8 @@ export async function checkLogin(root: string): Promise<Finding> {
   return warning('login', detail, 'Run `claude auth login`.')
 }
 
-export async function checkTrust(root: string): Promise<Finding> {
-  const projects = readObject(join(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'))?.projects
-  const isTrusted = (folder: string): boolean => {
-    const entry = isRecord(projects) ? projects[folder] : undefined
-    return isRecord(entry) && entry.hasTrustDialogAccepted === true
-  }
-  // Trust reaches from a repository into its worktrees, and not from a folder above into a repository.
-  const gitFolder = await probe('git', ['rev-parse', '--path-format=absolute', '--git-common-dir'], root)
-  if ([root, dirname(gitFolder)].some(isTrusted)) return ok('trust', 'Claude Code trusts this folder')
+export function checkTrust(root: string): Finding {
+  if (isTrusted(root)) return ok('trust', 'Claude Code trusts this folder')
   return warning(
     'trust',
     'Claude Code has no record of trusting this folder, so each role may wait at its dialog',

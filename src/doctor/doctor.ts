@@ -4,6 +4,7 @@ import { planSync, type SyncPlan } from '../scaffold/sync.ts'
 import { checkHardLinks, checkIdentity, checkRendered, checkRepository } from './checkout.ts'
 import { checkHooks, checkLogin, checkTrust } from './claude.ts'
 import { type Finding, failure, ok, warning } from './finding.ts'
+import { checkJournal } from './journal.ts'
 import { checkMachine, isInstalled } from './machine.ts'
 import { checkCommands, checkEnvironment, checkPackageManager, checkPort } from './project.ts'
 
@@ -18,6 +19,7 @@ export async function examine(root: string): Promise<Finding[]> {
     ['git', 'bash'].every(isInstalled) ? Promise.all([checkRepository(root), checkIdentity(root)]) : [],
     checkHardLinks(root),
     examineProject(root),
+    checkJournal(root),
   ])
   return groups.flat()
 }

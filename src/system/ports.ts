@@ -1,5 +1,6 @@
+import { once } from 'node:events'
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
-import { connect } from 'node:net'
+import { type AddressInfo, connect, createServer } from 'node:net'
 import which from 'which'
 import { unless } from '../errors.ts'
 import { runProgram } from './program.ts'
@@ -72,4 +73,13 @@ export async function holderFromLsof(port: number): Promise<PortHolder | undefin
   if (!pid) return undefined
   const { stdout: command } = await runProgram('ps', ['-ww', '-o', 'command=', '-p', pid])
   return { pid: Number(pid), command: command.trim(), cwd: await field('n', '-p', pid, '-d', 'cwd') }
+}
+
+/** A port on loopback that nothing held a moment ago. */
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1')
+  await once(server, 'listening')
+  const { port } = server.address() as AddressInfo
+  await once(server.close(), 'close')
+  return port
 }

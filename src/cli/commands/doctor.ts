@@ -4,8 +4,9 @@ import { requireCheckout } from '../../git/root.ts'
 import { show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-export async function run({ cwd, flags }: Invocation<{ json?: boolean }>): Promise<number> {
+export async function run({ cwd, flags }: Invocation<{ live?: boolean; json?: boolean }>): Promise<number> {
   const checks = await examine(requireCheckout(cwd))
+  if (flags.live) checks.push(...(await (await import('../../doctor/live.ts')).checkLive()))
   const failed = checks.filter(({ status }) => status === 'fail')
   show(flags, { ok: failed.length === 0, checks }, () => describeFindings(checks))
   // A missing or mistaken config is bad input here, as it is to every other command.

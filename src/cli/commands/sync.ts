@@ -1,5 +1,6 @@
 import { requireConfig } from '../../config/load.ts'
 import { CONFIG_FILE } from '../../config/paths.ts'
+import { adoptConfig } from '../../crew/reconfigure.ts'
 import { missingPrograms } from '../../doctor/machine.ts'
 import { BadInput, UserError } from '../../errors.ts'
 import { requireCheckout } from '../../git/root.ts'
@@ -27,8 +28,12 @@ async function syncOnce(root: string, flags: Flags): Promise<number> {
   if (!flags.check) applyChanges(root, plan.changes)
   for (const remark of [...plan.remarks, ...missingPrograms()]) warn(remark)
   const outcome = flags.check ? 'The rendered files are stale. Run `agentcrew sync`.' : 'Synced.'
-  const lines = [describePlan(plan), stale ? outcome : 'Everything is up to date.']
-  show(flags, summarizePlan(plan), () => lines.filter(Boolean).join('\n'))
+  const restart = flags.check ? [] : await adoptConfig(root)
+  const advice = restart.map(
+    (role) => `${role} runs with its old prompt or settings. Run \`agentcrew restart ${role}\`.`,
+  )
+  const lines = [describePlan(plan), stale ? outcome : 'Everything is up to date.', ...advice]
+  show(flags, { ...summarizePlan(plan), restart }, () => lines.filter(Boolean).join('\n'))
   return flags.check && stale ? 1 : 0
 }
 

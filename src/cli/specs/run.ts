@@ -49,4 +49,10 @@ export const runCommands: CommandSpec[] = [
     example: 'agentcrew onboard --refresh',
     load: () => import('../commands/onboard.ts'),
   },
+  {
+    name: 'demo',
+    summary: 'Watch a real crew land a commit in a throwaway project, with a scripted model and no account',
+    example: 'agentcrew demo',
+    load: () => import('../commands/demo.ts'),
+  },
 ]

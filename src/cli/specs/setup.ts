@@ -30,7 +30,10 @@ export const setupCommands: CommandSpec[] = [
   {
     name: 'doctor',
     summary: 'Check what the crew needs on this machine, with a fix for each failure',
-    options: [jsonOption],
+    options: [
+      { flags: '--live', description: 'also prove wake, guard and report on your Claude Code, at no cost' },
+      jsonOption,
+    ],
     example: 'agentcrew doctor',
     load: () => import('../commands/doctor.ts'),
   },

@@ -1,0 +1,70 @@
+// Lets a script for the scripted model be written as what a role does about each mail, tool call after tool call.
+import type { ModelRequest, Reply, ToolCall } from './scripted-model.ts'
+
+/** One mail, or one prompt that was typed. */
+export interface Cue {
+  role: string
+  text: string
+  /** The mail's sender. */
+  from?: string
+  /** For an assignment. */
+  run?: { id: string; task: string; step: string; attempt: number }
+  request: ModelRequest
+}
+
+/** It yields tool calls, is given their results, and returns what the role says in the end. */
+export type Part = AsyncGenerator<ToolCall, Reply | undefined, ModelRequest['results'][number]>
+
+interface Actor {
+  part?: Part
+  cues: Cue[]
+}
+
+export function crewTool(name: string, input: object = {}): ToolCall {
+  return { tool: `mcp__crew__${name}`, input }
+}
+
+export function scriptOf(play: (cue: Cue) => Part): (request: ModelRequest) => Promise<Reply> {
+  const actors = new Map<string, Actor>()
+  return async (request) => {
+    const cues = cuesIn(request)
+    const [result = { text: '', isError: true }] = request.results
+    const known = actors.get(request.role)
+    // A turn that was cut short is not taken up again, since its assignment comes anew.
+    const goesOn =
+      request.results.length > 0 && !cues.some(({ run, text }) => run && text.includes('You were restarted'))
+    const actor: Actor = known && goesOn ? known : { cues: [] }
+    actors.set(request.role, actor)
+    actor.cues.push(...cues)
+    let said: Reply | undefined
+    for (;;) {
+      if (!actor.part) {
+        const cue = actor.cues.shift()
+        if (!cue) return said ?? 'Noted.'
+        actor.part = play(cue)
+      }
+      const { done, value } = await actor.part.next(result)
+      if (!done) return value
+      actor.part = undefined
+      said = value ?? said
+    }
+  }
+}
+
+function cuesIn(request: ModelRequest): Cue[] {
+  const { role, fresh, results } = request
+  const pieces = fresh.split(/(?=\[mail \d+ from )/).filter((piece) => piece.startsWith('[mail '))
+  if (!pieces.length) return results.length ? [] : [{ role, text: fresh, request }]
+  const cues = pieces.map((piece): Cue => {
+    const [, from, text = ''] = /^\[mail \d+ from (.*?)\]\n(.*)/s.exec(piece.split(/<\/[\w-]+>/)[0] ?? '') ?? []
+    const [, id, task = '', step = '', attempt] = /^Run: ((\S+?)\.(\S+)\.(\d+))\n/.exec(text) ?? []
+    return {
+      role,
+      from,
+      text: text.trim(),
+      request,
+      run: id ? { id, task, step, attempt: Number(attempt) } : undefined,
+    }
+  })
+  return cues.filter((cue) => !cue.run || cue === cues.findLast(({ run }) => run))
+}

@@ -1,0 +1,50 @@
+import type { Event } from '../engine/events.ts'
+import { JobFailed } from '../errors.ts'
+import { playDemo, REQUEST } from './script.ts'
+import { onStage } from './stage.ts'
+
+const OPENING = `A real crew will work on a throwaway project, with real tmux, git and Claude Code.
+The model is scripted and runs on this machine, so this needs no account and costs nothing.
+`
+
+export async function runDemo(say: (text: string) => void): Promise<void> {
+  say(OPENING)
+  await onStage(playDemo, async ({ agentcrew, git, events }) => {
+    await agentcrew('send', 'teamlead', REQUEST)
+    for await (const event of events()) {
+      if (event.type === 'ask.raised')
+        throw new JobFailed(`The demo is stuck. ${event.text}`, 'Run `agentcrew doctor`.')
+      if (event.type === 'task.ended') break
+      const [who, what] = narrate(event) ?? []
+      if (who) say(`${who.padEnd(9)} ${what}`)
+    }
+    say(`\n${await git('show', '--stat', '--patch', '--no-color')}`)
+  })
+  say('\nThe project and its crew are removed again. In a repository of your own: agentcrew init && agentcrew launch')
+}
+
+function narrate(event: Event): [who: string, what: string] | undefined {
+  switch (event.type) {
+    case 'role.ready':
+      return [event.role, 'is ready in its tmux session']
+    case 'mail.sent':
+      return ['you', `to ${event.to}: "${event.body}"`]
+    case 'task.added':
+      return [event.by, `adds ${event.task}: ${event.definition.title}`]
+    case 'run.dispatched':
+      return event.role ? [event.role, `is woken with ${event.run}`] : undefined
+    case 'run.serving':
+      return ['crew', `starts the dev server at ${event.url}`]
+    case 'run.complete': {
+      const isAction = event.by === 'check' || event.by === 'land'
+      return [
+        isAction ? 'crew' : event.by,
+        `${event.step}: ${event.verdict}. ${event.body.split('\n')[0]?.replace(/^- /, '')}`,
+      ]
+    }
+    case 'task.moved':
+      return event.bouncedBy ? ['crew', `sends ${event.task} back to ${event.stage}`] : undefined
+    default:
+      return undefined
+  }
+}

@@ -1,0 +1,103 @@
+// A real crew with nothing at stake: a sample project, a throwaway home, a private tmux server and a scripted model.
+import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { startScriptedModel } from '../agents/claude/scripted-model.ts'
+import { type Cue, type Part, scriptOf } from '../agents/claude/scripted-roles.ts'
+import { prepareThrowawayHome } from '../agents/claude/throwaway-home.ts'
+import { CONFIG_FILE, KNOWLEDGE_DIR } from '../config/paths.ts'
+import { missingPrograms } from '../doctor/machine.ts'
+import type { Event } from '../engine/events.ts'
+import { BadInput, JobFailed } from '../errors.ts'
+import { Journal } from '../inbox/journal.ts'
+import { inboxPath } from '../inbox/paths.ts'
+import { packagePath } from '../package.ts'
+import { writeFile } from '../system/files.ts'
+import { freePort } from '../system/ports.ts'
+import { runProgram } from '../system/program.ts'
+import { ticks } from '../system/ticks.ts'
+
+export interface Stage {
+  agentcrew: (...args: string[]) => Promise<string>
+  git: (...args: string[]) => Promise<string>
+  /** The journal from its start, as it grows. It throws if nothing happens for a long time. */
+  events: () => AsyncGenerator<Event>
+}
+
+const SILENCE_MS = 90_000
+
+export async function onStage<T>(
+  play: (cue: Cue, root: string) => Part,
+  perform: (stage: Stage) => Promise<T>,
+): Promise<T> {
+  const missing = missingPrograms()
+  if (missing.length) throw new BadInput(missing.join('\n'))
+  // Not the system's temporary folder: on macOS that is too long a path for tmux's socket.
+  const base = realpathSync(mkdtempSync('/tmp/agentcrew-demo-'))
+  const root = join(base, 'corner-shop')
+  const model = await startScriptedModel(scriptOf((cue) => play(cue, root)))
+  const env = {
+    ...prepareThrowawayHome(join(base, 'home'), model.url, [root]),
+    PATH: `${dirname(process.execPath)}:${process.env.PATH}`,
+    TMUX_TMPDIR: base,
+    GIT_CONFIG_NOSYSTEM: '1',
+  }
+  const run = async (program: string, ...args: string[]): Promise<string> => {
+    const { ok, stdout, stderr } = await runProgram(program, args, { cwd: root, env })
+    if (!ok) throw new JobFailed(stderr.trim() || stdout.trim(), 'Run `agentcrew doctor`.')
+    return stdout.trimEnd()
+  }
+  const interrupted = new AbortController()
+  const interrupt = (): void => interrupted.abort()
+  process.on('SIGINT', interrupt).on('SIGTERM', interrupt)
+  const stage: Stage = {
+    agentcrew: (...args) => run(process.execPath, packagePath('dist', 'cli.js'), ...args),
+    git: (...args) => run('git', ...args),
+    events: () => eventsOf(root, interrupted.signal),
+  }
+  try {
+    await prepare(stage, root, join(base, 'home'))
+    await stage.agentcrew('launch', '--detach')
+    return await perform(stage)
+  } finally {
+    // There may be no crew to stop yet, and the first failure is the one to tell.
+    await stage.agentcrew('stop', '--force', '--purge').catch(() => {})
+    model.close()
+    rmSync(base, { recursive: true, force: true, maxRetries: 10 })
+    process.off('SIGINT', interrupt).off('SIGTERM', interrupt)
+  }
+}
+
+async function prepare({ agentcrew, git }: Stage, root: string, home: string): Promise<void> {
+  cpSync(packagePath('templates', 'demo', 'project'), root, { recursive: true })
+  writeFile(join(home, '.gitconfig'), '[user]\nname = agentcrew demo\nemail = demo@localhost\n')
+  await git('init', '--initial-branch=main')
+  const config = {
+    project: { name: 'corner-shop' },
+    commands: { dev: 'node server.js', test: 'node --test' },
+    qa_command: 'node try.js',
+    devserver: { port: await freePort() },
+  }
+  writeFile(join(root, CONFIG_FILE), JSON.stringify(config))
+  writeFile(
+    join(root, KNOWLEDGE_DIR, 'onboarding.md'),
+    'A shop that adds up prices: total.js reckons, server.js serves.\n',
+  )
+  await agentcrew('sync')
+  await git('add', '--all')
+  await git('commit', '--message', 'feat: open the shop')
+}
+
+async function* eventsOf(root: string, signal: AbortSignal): AsyncGenerator<Event> {
+  const journal = new Journal(root)
+  let seen = 0
+  let heardAt = Date.now()
+  for await (const _ of ticks([inboxPath(root, 'journal')], 1000, signal)) {
+    for (const { number, events } of journal.entries(seen)) {
+      seen = number
+      heardAt = Date.now()
+      yield* events
+    }
+    if (Date.now() - heardAt > SILENCE_MS) throw new JobFailed(`The crew has done nothing for ${SILENCE_MS / 1000} s.`)
+  }
+  throw new JobFailed('Interrupted.')
+}

@@ -1,0 +1,3 @@
+export function total(cents) {
+  return cents
+}

@@ -1,0 +1,5 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { total } from './total.js'
+
+test('the total is the price', () => assert.equal(total(1000), 1000))
