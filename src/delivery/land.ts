@@ -105,7 +105,16 @@ async function conclude(hand: JobAtHand, run: Run, { branch, parent }: Landing):
 
 async function describeCommit({ crew, task }: JobAtHand, commit: string, branch: string): Promise<string> {
   const [summary, others] = await Promise.all([
-    git(crew.root, ['diff-tree', '--root', '--abbrev', '-r', '--find-renames', '--stat=80,60,12', '--format=%h %s', commit]),
+    git(crew.root, [
+      'diff-tree',
+      '--root',
+      '--abbrev',
+      '-r',
+      '--find-renames',
+      '--stat=80,60,12',
+      '--format=%h %s',
+      commit,
+    ]),
     othersChanges(crew.root, task, commit),
   ])
   const [headline, ...stat] = summary.split('\n').filter(Boolean)

@@ -15,7 +15,11 @@ const crew = await Crew.join(root)
 const tools = role === crew.setup.lead ? [...roleTools, ...leadTools] : roleTools
 
 const server = new Server({ name: 'crew', version: packageVersion() }, { capabilities: { tools: {} } })
-server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: tools.map(({ call: _call, ...listed }) => listed) }))
+server.setRequestHandler(ListToolsRequestSchema, () => {
+  // The role counts as ready only now, once the answer is on its way.
+  setImmediate(() => announce(root, `tools-${role}`, owner))
+  return { tools: tools.map(({ call: _call, ...listed }) => listed) }
+})
 server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
   try {
     const called = tools.find(({ name }) => name === params.name)
@@ -26,5 +30,4 @@ server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {
   }
 })
 
-announce(root, `tools-${role}`, owner)
 await server.connect(new StdioServerTransport())

@@ -32,8 +32,9 @@ export function permissionsFor(setup: Setup, role: Role): Permissions {
   return {
     allow: [...new Set(allow)],
     ask: CONFIRMED_TOOLS.map((tool) => `mcp__crew__${tool}`),
-    // These wait in a pane that nobody may be watching. The crew's `ask` reaches the user wherever they are.
-    deny: ['AskUserQuestion', 'EnterPlanMode'],
+    // The first two wait in a pane that nobody may be watching, where the crew's `ask` reaches the user anywhere.
+    // The third would move the work out of the checkout that is audited.
+    deny: ['AskUserQuestion', 'EnterPlanMode', 'EnterWorktree'],
   }
 }
 

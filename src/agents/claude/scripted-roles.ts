@@ -1,7 +1,7 @@
 // Lets a script for the scripted model be written as what a role does about each mail, tool call after tool call.
 import type { ModelRequest, Reply, ToolCall } from './scripted-model.ts'
 
-/** One mail, or one prompt that was typed. */
+/** One mail, or the first line of a prompt that was typed. */
 export interface Cue {
   role: string
   text: string
@@ -54,7 +54,8 @@ export function scriptOf(play: (cue: Cue) => Part): (request: ModelRequest) => P
 function cuesIn(request: ModelRequest): Cue[] {
   const { role, fresh, results } = request
   const pieces = fresh.split(/(?=\[mail \d+ from )/).filter((piece) => piece.startsWith('[mail '))
-  if (!pieces.length) return results.length ? [] : [{ role, text: fresh, request }]
+  const typed = /\S.*/.exec(fresh.replace(/<system-reminder>.*?<\/system-reminder>/gs, ''))?.[0] ?? ''
+  if (!pieces.length) return results.length ? [] : [{ role, text: typed, request }]
   const cues = pieces.map((piece): Cue => {
     const [, from, text = ''] = /^\[mail \d+ from (.*?)\]\n(.*)/s.exec(piece.split(/<\/[\w-]+>/)[0] ?? '') ?? []
     const [, id, task = '', step = '', attempt] = /^Run: ((\S+?)\.(\S+)\.(\d+))\n/.exec(text) ?? []

@@ -4,12 +4,16 @@ import { type Readiness, roleReady, roleStarted } from '../../engine/roles.ts'
 import { heldRun, memberOf } from '../../engine/select.ts'
 import { remind, turnBegan, turnEnded, turnFailed } from '../../engine/turns.ts'
 import { Mailbox } from '../../inbox/mailbox.ts'
+import { holderOf } from '../../inbox/presence.ts'
 import { writeFile } from '../../system/files.ts'
 import type { Identity } from '../../system/identity.ts'
+import { ticks } from '../../system/ticks.ts'
 import type { Crew } from '../crew.ts'
 import { acknowledge, followClaims, hasAssignment, hasReadEverything, reclaimMail } from '../mail/delivery.ts'
 import { act } from '../reconcile.ts'
 import { recordUsage } from '../usage.ts'
+
+const TOOLS_WAIT_MS = 15_000
 
 /** A process that has been replaced may still fire a hook. */
 function isCurrent(d: Decision, { role, owner }: Identity): boolean {
@@ -26,6 +30,7 @@ export async function onSessionStart(
   const box = new Mailbox(root, role)
   box.prepare()
   writeFile(box.bell, '')
+  await untilToolsAreUp(who)
   const known = memberOf(crew.state, role)
   if (known.pane?.pid !== owner || !known.process) reclaimMail(crew, role)
   await act(crew, (d) => {
@@ -36,6 +41,13 @@ export async function onSessionStart(
     const run = heldRun(d.state, role)
     roleReady(d, role, { ...ready, assignmentWaits: run !== undefined && !hasAssignment(box, run) })
   })
+}
+
+/** Claude Code begins a conversation while its MCP servers still connect, and a first turn would lack `report`. */
+async function untilToolsAreUp({ root, role, owner }: Identity): Promise<void> {
+  for await (const _ of ticks([], 20, AbortSignal.timeout(TOOLS_WAIT_MS))) {
+    if (holderOf(root, `tools-${role}`)?.owner === owner) return
+  }
 }
 
 /** Gives the names of the mail in the prompt. */

@@ -1,0 +1,159 @@
+// The main job, with real Claude Code, in a path with a space and a project named @acme/shop.web.
+import { expect, test } from 'vitest'
+import { bash, crewTool, gate, liveCrew, report } from '../support/live.ts'
+import { INBOX } from '../support/project.ts'
+
+test('a sentence typed to the lead is bounced once by review, and lands as one commit', async () => {
+  const rows = [{ met: true, evidence: 'I saw it.' }]
+  const qa = gate()
+  const crew = await liveCrew({
+    parts: {
+      async *typed({ text }) {
+        if (text.includes('a cart, please'))
+          yield crewTool('add_task', { title: 'Add a cart', body: '## Acceptance\n- [ ] It holds items' })
+      },
+      async *review(cue) {
+        yield cue.run.attempt === 1
+          ? report(cue, 'fail', { body: 'An empty cart crashes.' })
+          : report(cue, 'pass', { acceptance: rows })
+      },
+      async *qa(cue) {
+        yield bash('npm test')
+        await qa.wait()
+        yield report(cue, 'pass', { acceptance: rows })
+      },
+    },
+  })
+  const before = crew.git('rev-parse', 'HEAD')
+  crew.write('my notes.txt', 'mine\n')
+  await crew.type('teamlead', 'We need a cart, please')
+
+  await crew.until('QA to be at work', () => qa.isReached)
+  expect(JSON.parse(crew.read(`${INBOX}/status.md`))).toMatchObject({
+    phase: 'testing',
+    task: 'TASK-1',
+    active_artifact: `${INBOX}/TASK-1/review-v2.md`,
+    iteration: 1,
+  })
+  expect(await crew.role('qa')).toMatchObject({ state: 'busy', run: 'TASK-1.qa.1', pid: crew.pid('qa') })
+  qa.open()
+
+  expect(await crew.hears('teamlead', 'is done')).toMatch(
+    /`npm (run )?test` passed[\s\S]*Committed on main, and not pushed: \w{7} Add a cart/,
+  )
+  expect(crew.git('rev-parse', 'HEAD^')).toBe(before)
+  expect(crew.git('log', '-1', '--format=%B')).toBe('Add a cart\n\nCrew-Task: TASK-1\nCrew-Run: TASK-1.land.1')
+  expect(crew.committed()).toEqual(['src/TASK-1.js'])
+  expect(crew.git('show', 'HEAD:src/TASK-1.js')).toBe('// attempt 2')
+  expect(crew.git('status', '--porcelain')).toBe('?? "my notes.txt"')
+  expect(crew.read('my notes.txt')).toBe('mine\n')
+
+  const [, second] = crew.heard('dev')
+  expect(second).toMatch(/^Run: TASK-1\.build\.2\n/)
+  for (const part of [crew.dir, 'It holds items', 'Address this first', 'An empty cart crashes.'])
+    expect(second).toContain(part)
+  expect(crew.heard('teamlead').find((text) => text.includes('review.2'))).toContain('+// attempt 2')
+  for (const name of ['result-v1.md', 'review-v1.md', 'result-v2.md', 'qa-report-v1.md'])
+    expect(crew.artifact(name)).not.toBe('')
+  expect(crew.events('ask.raised')).toEqual([])
+  await crew.until('the batch to be done', () => crew.read(`${INBOX}/status.md`).includes('batch_done'))
+  expect(await crew.json('task', 'list')).toMatchObject([{ id: 'TASK-1', title: 'Add a cart', state: 'done' }])
+  expect(await crew.ok('task', 'show', 'TASK-1')).toMatch(
+    /review\.1: fail.*review-v1\.md\n +An empty cart crashes\.[\s\S]*sent back to build/,
+  )
+})
+
+test('tests fail although every role said pass: nothing lands', async () => {
+  const crew = await liveCrew({
+    parts: {
+      async *build(cue, crew) {
+        yield* crew.edit('src/cart.js', crew.events('task.steered').length ? 'fine\n' : `broken ${cue.run.attempt}\n`)
+        yield report(cue)
+      },
+    },
+  })
+  await crew.add()
+  const ask = await crew.asked('bound')
+  expect(await crew.json('task', 'list')).toMatchObject([{ state: 'needs-you', step: 'check' }])
+  expect(crew.landed()).toEqual([])
+  expect(crew.heard('dev')).toHaveLength(4)
+  expect(crew.heard('dev')[1]).toContain('FAIL: something is broken')
+  expect(crew.heard('qa')).toEqual([])
+  await crew.hears('teamlead', `${ask.id} (bound) needs the user`)
+
+  await crew.ok('answer', ask.id, 'Take the word out')
+  await crew.ended()
+  expect(crew.heard('dev')[4]).toMatch(/^Run: TASK-1\.build\.5\n[\s\S]*Take the word out/)
+  expect(crew.landed()).toEqual(['Add a cart'])
+})
+
+test('optional roles start when a task first needs them', async () => {
+  const crew = await liveCrew({
+    config: { roles: { architect: true, ux: true, techwriter: true } },
+    parts: {
+      async *docs(cue, crew) {
+        yield* crew.edit('README.md', 'There is a cart.\n')
+        yield report(cue)
+      },
+    },
+  })
+  expect((await crew.status()).roles.map(({ state }) => state)).toEqual(['idle', 'idle', 'idle', 'off', 'off', 'off'])
+  await crew.add('Add a cart', '--tag', 'architect-review', '--tag', 'docs-required')
+  await crew.ended()
+  expect(await crew.role('architect')).toMatchObject({
+    session: expect.stringMatching(/^acme-shop-web-\w+-architect$/),
+  })
+  expect(await crew.role('ux')).toMatchObject({ state: 'off', pid: null })
+  expect(crew.heard('dev')[0]).toContain('architect says pass.')
+  expect(crew.landed()).toEqual(['Document "Add a cart"', 'Add a cart'])
+  expect(crew.committed()).toEqual(['README.md'])
+})
+
+test('a first launch onboards, a second does not, and notes come back', async () => {
+  const study = gate()
+  const crew = await liveCrew({
+    onboarded: false,
+    parts: {
+      async *onboarding(cue, crew) {
+        await study.wait()
+        yield* crew.edit('.agent-crew/knowledge/architecture.md', `One module, seen in ${cue.run.task}.\n`)
+        yield crewTool('remember', { body: 'The user likes short names.' })
+        yield report(cue, 'pass', { body: `A shop, seen in ${cue.run.task}.` })
+      },
+    },
+  })
+  expect(await crew.ok('task', 'add', 'Add a cart')).toBe('Added TASK-1: waiting for ONBOARDING.\n')
+  study.open()
+  await crew.ended()
+  expect(crew.read('.agent-crew/knowledge/onboarding.md')).toBe('A shop, seen in ONBOARDING.\n')
+  expect(crew.read('.agent-crew/knowledge/architecture.md')).toContain('One module')
+  expect(crew.events('ask.raised')).toEqual([])
+  expect(crew.committed()).toEqual(['src/TASK-1.js'])
+
+  await crew.ok('stop')
+  await crew.ok('launch', '--detach')
+  expect((await crew.status()).tasks).toEqual([])
+  await crew.ok('send', 'dev', 'Still there?')
+  await crew.hears('dev', 'Still there?')
+  expect(crew.requests.findLast(({ role }) => role === 'dev').system).toContain('The user likes short names.')
+
+  expect(await crew.ok('onboard')).toContain('--refresh')
+  await crew.ok('onboard', '--refresh')
+  await crew.ended('ONBOARDING-2')
+  expect(crew.read('.agent-crew/knowledge/onboarding.md')).toBe('A shop, seen in ONBOARDING-2.\n')
+})
+
+test('each role starts with its own tools and at most 8 KB of our text', async () => {
+  const crew = await liveCrew({ config: { roles: { architect: true, ux: true, techwriter: true } } })
+  const shared = ['ask', 'remember', 'report', 'send', 'status']
+  for (const role of ['teamlead', 'dev', 'qa', 'architect', 'ux', 'techwriter']) {
+    await crew.ok('send', role, 'Hello')
+    await crew.hears(role, 'Hello')
+    const { system, tools } = crew.requests.find((request) => request.role === role)
+    const ours = tools.filter(({ name }) => name.startsWith('mcp__crew__'))
+    const own = role === 'teamlead' ? ['add_task', 'cancel_task', 'decide', 'push', 'retry_task'] : []
+    expect(ours.map(({ name }) => name.slice(11)).sort()).toEqual([...shared, ...own].sort())
+    const prompt = /# How this crew works[\s\S]*Your name in the crew is .*/.exec(system)[0]
+    expect(Buffer.byteLength(prompt + JSON.stringify(ours))).toBeLessThan(8000)
+  }
+})

@@ -1,0 +1,91 @@
+// A crew of real Claude Code processes in real tmux. Only the model is scripted.
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { startScriptedModel } from '../../src/agents/claude/scripted-model.ts'
+import { crewTool, scriptOf } from '../../src/agents/claude/scripted-roles.ts'
+import { prepareThrowawayHome } from '../../src/agents/claude/throwaway-home.ts'
+import { project } from './project.ts'
+
+export { crewTool }
+
+export const bash = (command, more = {}) => ({ tool: 'Bash', input: { command, ...more } })
+
+export const report = ({ run }, verdict = 'pass', more = {}) =>
+  crewTool('report', { run: run.id, verdict, body: `${run.step} says ${verdict}.`, ...more })
+
+/** Something that a script waits at until the test opens it. */
+export function gate() {
+  const made = { isReached: false, open: undefined, wait: undefined }
+  const opened = new Promise((resolve) => {
+    made.open = resolve
+  })
+  made.wait = () => {
+    made.isReached = true
+    return opened
+  }
+  return made
+}
+
+/**
+ * `parts` says what the roles do: by a step's name for an assignment, `mail` for other mail, and `typed` for a typed
+ * prompt. Each is an async generator of tool calls, given the cue and the crew. By default a build writes one file
+ * and every step passes. `intercept` may answer a request in the model's place.
+ */
+export async function liveCrew({ parts = {}, intercept = undefined, launch = true, trusted = true, ...options } = {}) {
+  const base = await project(options)
+  const cues = []
+  const requests = []
+  const defaults = {
+    async *build(cue) {
+      yield* crew.edit(`src/${cue.run.task}.js`, `// attempt ${cue.run.attempt}\n`)
+      yield report(cue)
+    },
+    async *other(cue) {
+      if (cue.run) yield report(cue)
+    },
+  }
+  const script = scriptOf((cue) => {
+    cues.push(cue)
+    const name = cue.run?.step ?? (cue.from ? 'mail' : 'typed')
+    return (parts[name] ?? defaults[name] ?? defaults.other)(cue, crew)
+  })
+  const model = await startScriptedModel(async (request) => {
+    requests.push(request)
+    return (await intercept?.(request)) ?? script(request)
+  })
+  onTestFinished(() => model.close())
+  Object.assign(base.env, prepareThrowawayHome(base.home, model.url, trusted ? [base.dir] : []))
+  const target = (role) => `=${base.state().roles[role].pane.session}:`
+  const crew = {
+    ...base,
+    cues,
+    requests,
+    /** What a role has been given, mail by mail. */
+    heard: (role) => cues.filter((cue) => cue.role === role).map(({ text }) => text),
+    hears: (role, text) =>
+      crew.until(`${role} to hear "${text}"`, () => crew.heard(role).find((heard) => heard.includes(text))),
+    becomes: (role, status) => crew.until(`${role} to be ${status}`, () => base.state().roles[role]?.status === status),
+    pid: (role) => base.state().roles[role]?.process?.pid,
+    screen: (role) => base.tmux('capture-pane', '-p', '-J', '-t', target(role)),
+    shows: (role, text) => crew.until(`the pane of ${role} to show "${text}"`, () => crew.screen(role).includes(text)),
+    keys: (role, ...keys) => base.tmux('send-keys', '-t', target(role), ...keys),
+    /** Types as the user does, and leaves it unsent. */
+    async draft(role, text) {
+      await crew.shows(role, `agentcrew: ${role}`)
+      crew.keys(role, '-l', text)
+      await crew.shows(role, text)
+    },
+    async type(role, text) {
+      await crew.draft(role, text)
+      crew.keys(role, 'Enter')
+    },
+    /** Claude Code only overwrites a file that it has read. */
+    async *edit(path, content) {
+      const file_path = join(base.dir, path)
+      if (base.exists(path)) yield { tool: 'Read', input: { file_path } }
+      return yield { tool: 'Write', input: { file_path, content } }
+    },
+  }
+  if (launch) await base.ok('launch', '--detach')
+  return crew
+}

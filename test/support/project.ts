@@ -1,0 +1,121 @@
+// A sandbox with a crew set up in it, and the words in which tests ask about that crew.
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished } from 'vitest'
+import { stringify } from 'yaml'
+import { Journal } from '../../src/inbox/journal.ts'
+import { crewId } from '../../src/system/identity.ts'
+import { sandbox, until } from './sandbox.ts'
+
+export const CONFIG = '.agent-crew/team.config.yaml'
+export const INBOX = '.agent-crew/.inbox'
+
+/** Its tests are red while any file under src/ says "broken". */
+const SHOP = {
+  'package.json': JSON.stringify({ name: '@acme/shop.web', scripts: { test: 'sh test.sh' } }),
+  'test.sh': 'if grep -r broken src; then echo "FAIL: something is broken"; exit 1; fi\n',
+  'src/shop.js': 'export const open = true\n',
+}
+
+/** With no `config`, `init --yes` writes it. Everything is committed, so the checkout starts clean. */
+export async function project({ files = {}, config = undefined, onboarded = true, ...options } = {}) {
+  const box = sandbox({ ...options, files: { ...SHOP, ...files } })
+  const configure = (keys) =>
+    box.write(CONFIG, stringify({ project: { name: '@acme/shop.web' }, commands: { test: 'sh test.sh' }, ...keys }))
+  if (config) configure(config)
+  await box.ok(...(config ? ['sync'] : ['init', '--yes']))
+  if (onboarded) box.write('.agent-crew/knowledge/onboarding.md', 'A shop.\n')
+  if (options.commit !== false) {
+    box.git('add', '-A')
+    box.git('commit', '-q', '-m', 'Add the crew')
+  }
+  const journal = new Journal(box.dir)
+  const crew = {
+    ...box,
+    configure,
+    state: () => journal.read().state,
+    events: (type?) =>
+      [...journal.entries()].flatMap(({ events }) => events).filter((event) => !type || event.type === type),
+    status: () => box.json('status'),
+    role: async (name) => (await crew.status()).roles.find((role) => role.name === name),
+    add: async (title = 'Add a cart', ...flags) => (await box.json('task', 'add', title, ...flags)).id,
+    /** Subjects of the commits that the crew has made, newest first. */
+    landed: () => box.git('log', '--grep=^Crew-Task:', '--format=%s').split('\n').filter(Boolean),
+    committed: (commit = 'HEAD') =>
+      box.git('show', '--name-only', '-z', '--format=', commit).split('\0').filter(Boolean),
+    artifact: (name, task = 'TASK-1') => box.read(`${INBOX}/${task}/${name}`),
+    errors: () => (box.exists(`${INBOX}/errors.log`) ? box.read(`${INBOX}/errors.log`) : ''),
+    processes: () => processesOf(box.dir),
+    /** Like `until`, and tells where the crew stood if the wait is in vain. */
+    until: (what, condition, timeout?) =>
+      until(what, condition, timeout).catch(async (error) => {
+        const { stdout } = await box.run('status')
+        const last = crew
+          .events()
+          .slice(-12)
+          .map((event) => JSON.stringify(event).slice(0, 400))
+        throw new Error([error.message, stdout, ...last, crew.errors()].join('\n'))
+      }),
+    ended: (id = 'TASK-1', outcome = 'done') =>
+      crew.until(`${id} to be ${outcome}`, () => crew.state().tasks[id]?.status === outcome),
+    opened: (run) =>
+      crew.until(`${run} to be handed out`, () =>
+        crew.state().tasks[run.split('.')[0]]?.runs.some(({ id, status }) => id === run && status === 'open'),
+      ),
+    asked: (kind) =>
+      crew.until(`an ask of the kind ${kind}`, () => Object.values(crew.state().asks).find((ask) => ask.kind === kind)),
+  }
+  onTestFinished(async () => {
+    const errors = crew.errors()
+    await box.run('stop', '--force')
+    expect(errors).not.toContain('This is a bug')
+  })
+  return crew
+}
+
+/** A crew whose roles the test plays itself, through `report`. It needs no agent and no launch. */
+export async function manualCrew({ config = {}, ...options } = {}) {
+  const manual = { runner: 'manual' }
+  const roles = { teamlead: manual, dev: manual, qa: manual, ...config.roles }
+  const crew = await project({ ...options, config: { ...config, roles } })
+  const report = async (run, verdict = 'pass', ...flags) => {
+    await crew.opened(run)
+    return crew.ok('report', run, '--verdict', verdict, ...flags)
+  }
+  return {
+    ...crew,
+    report,
+    /** Does a build run that writes `files` and claims them. */
+    async build(run, files) {
+      await crew.opened(run)
+      for (const [path, content] of Object.entries(files)) crew.write(path, content)
+      await report(run, 'pass', ...Object.keys(files).map((path) => `--file=${path}`))
+    },
+    /** Passes review and QA. */
+    async approve(attempt = 1, task = 'TASK-1') {
+      await report(`${task}.review.${attempt}`)
+      await report(`${task}.qa.${attempt}`)
+    },
+  }
+}
+
+/** The processes that carry the mark of the crew at `root`. */
+function processesOf(root) {
+  const read = (pid, name) => {
+    try {
+      return readFileSync(join('/proc', pid, name), 'utf8').split('\0')
+    } catch {
+      return []
+    }
+  }
+  expect(existsSync('/proc/self/environ'), 'these tests need /proc').toBe(true)
+  return readdirSync('/proc')
+    .filter((pid) => /^\d+$/.test(pid) && read(pid, 'environ').includes(`AGENTCREW_ID=${crewId(root)}`))
+    .map((pid) => ({
+      pid: Number(pid),
+      command: read(pid, 'cmdline').join(' ').trim(),
+      role: read(pid, 'environ')
+        .find((entry) => entry.startsWith('AGENTCREW_ROLE='))
+        ?.split('=')[1],
+    }))
+}
