@@ -6,7 +6,7 @@ import { ownIdentity } from '../system/identity.ts'
 async function run(crew: Crew, errand: Errand): Promise<void> {
   switch (errand[0]) {
     case 'reconcile':
-      return (await import('../crew/reconcile.ts')).reconcile(crew)
+      return (await import('../crew/timer.ts')).tick(crew)
     case 'timer':
       return (await import('../crew/timer.ts')).runTimer(crew)
     case 'work':

@@ -14,7 +14,13 @@ const TICK_MS = 1000
 /** A crew at work has short pauses, and a new process for each would cost more than waiting does. */
 const SPARE_TICKS = 3
 
-/** Passes deadlines and notices what fires no hook, for as long as there can be any. */
+/** Notices what fires no hook, and passes deadlines. */
+export async function tick(crew: Crew): Promise<void> {
+  await watchRoles(crew)
+  await reconcile(crew)
+}
+
+/** Ticks for as long as there can be anything to notice. */
 export async function runTimer(crew: Crew): Promise<void> {
   const { root } = crew
   if (isAlive(holderOf(root, 'timer'))) return
@@ -23,8 +29,7 @@ export async function runTimer(crew: Crew): Promise<void> {
   for await (const _ of ticks([], TICK_MS)) {
     if (!existsSync(inboxPath(root, 'journal')) || !holds(root, 'timer')) return
     try {
-      await watchRoles(crew)
-      await reconcile(crew)
+      await tick(crew)
     } catch (error) {
       if (error instanceof JournalDamaged) throw error
       logFailure(root, error)

@@ -13,6 +13,13 @@ export const bash = (command, more = {}) => ({ tool: 'Bash', input: { command, .
 export const report = ({ run }, verdict = 'pass', more = {}) =>
   crewTool('report', { run: run.id, verdict, body: `${run.step} says ${verdict}.`, ...more })
 
+/** A config in which only these roles are agents, and the test plays the others. */
+export const only = (...agents) => ({
+  roles: Object.fromEntries(
+    ['teamlead', 'dev', 'qa'].map((role) => [role, agents.includes(role) || { runner: 'manual' }]),
+  ),
+})
+
 /** Something that a script waits at until the test opens it. */
 export function gate() {
   const made = { isReached: false, open: undefined, wait: undefined }

@@ -1,10 +1,15 @@
 // A sandbox with a crew set up in it, and the words in which tests ask about that crew.
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished } from 'vitest'
+import which from 'which'
 import { stringify } from 'yaml'
 import { Journal } from '../../src/inbox/journal.ts'
-import { crewId } from '../../src/system/identity.ts'
+import { Mailbox } from '../../src/inbox/mailbox.ts'
+import { holderOf } from '../../src/inbox/presence.ts'
+import { crewId, identityEnv } from '../../src/system/identity.ts'
+import { isAlive } from '../../src/system/process.ts'
 import { sandbox, until } from './sandbox.ts'
 
 export const CONFIG = '.agent-crew/team.config.yaml'
@@ -45,6 +50,16 @@ export async function project({ files = {}, config = undefined, onboarded = true
       box.git('show', '--name-only', '-z', '--format=', commit).split('\0').filter(Boolean),
     artifact: (name, task = 'TASK-1') => box.read(`${INBOX}/${task}/${name}`),
     errors: () => (box.exists(`${INBOX}/errors.log`) ? box.read(`${INBOX}/errors.log`) : ''),
+    tray: (role, tray) => new Mailbox(box.dir, role).list(tray),
+    /** The living process that is the timer, or a role's waiter or MCP server. */
+    holder: (post) => (isAlive(holderOf(box.dir, post)) ? holderOf(box.dir, post).pid : undefined),
+    /** Does what the timer does at each tick, as if `ms` had passed. */
+    async tickAhead(ms) {
+      const errand = join(realpathSync(which.sync('agentcrew', { path: box.env.PATH })), '..', 'errand.js')
+      const clock = fileURLToPath(new URL('clock-ahead.mjs', import.meta.url))
+      const env = { ...identityEnv(box.dir, 'crew'), CLOCK_AHEAD_MS: String(ms) }
+      expect(await box.exec('node', ['--import', clock, errand, 'reconcile'], { env })).toMatchObject({ code: 0 })
+    },
     processes: () => processesOf(box.dir),
     /** Like `until`, and tells where the crew stood if the wait is in vain. */
     until: (what, condition, timeout?) =>

@@ -1,0 +1,145 @@
+import { expect, test } from 'vitest'
+import { bash, crewTool, liveCrew, only, report } from '../support/live.ts'
+import { manualCrew } from '../support/project.ts'
+
+test("a worker's permission dialog shows everywhere, and is settled from any terminal or in its pane", async () => {
+  const results = []
+  const crew = await liveCrew({
+    config: only('dev', 'teamlead'),
+    parts: {
+      async *build() {
+        for (const word of ['one', 'two', 'three']) results.push(yield bash(`node -e "console.log('${word}')"`))
+        yield bash('node -e "console.log(4)"')
+      },
+    },
+  })
+  await crew.add()
+  const dialog = (word) =>
+    crew.until(`the dialog for ${word}`, () => Object.values(crew.state().asks).find(({ text }) => text.includes(word)))
+  await dialog('one')
+  expect(await crew.status()).toMatchObject({
+    roles: [{}, { name: 'dev', state: 'needs-you' }, {}],
+    tasks: [{ state: 'needs-you' }],
+    asks: [{ id: 'ASK-1', kind: 'permission', role: 'dev', task: 'TASK-1' }],
+  })
+  await crew.hears('teamlead', "console.log('one')")
+  const lead = `=${crew.state().roles.teamlead.pane.session}:`
+  const line = () => crew.tmux('display-message', '-p', '-t', lead, '#{E:status-right}')
+  await crew.until('the status line', () => line().includes('1 needs you: ASK-1 permission'))
+  await crew.until('the bell', () => crew.tmux('display-message', '-p', '-t', lead, '#{window_bell_flag}') === '1')
+
+  await crew.ok('answer', 'ask-1', 'Yes')
+  await crew.ok('answer', (await dialog('two')).id, 'Use the test command')
+  await dialog('three')
+  await crew.shows('dev', 'Do you want to proceed?')
+  await crew.until('the pane to take the key', () => results.length === 3 || void crew.keys('dev', '1'))
+  const last = await dialog('log(4)')
+  await crew.until('the answered ask to leave', () => Object.keys(crew.state().asks).join() === last.id)
+  expect(results).toMatchObject([
+    { text: 'one', isError: false },
+    { text: expect.stringContaining('Use the test command'), isError: true },
+    { text: 'three', isError: false },
+  ])
+})
+
+test('a dialog that is refused in its pane leaves the queue, and one whose hook was killed stays in it', async () => {
+  const crew = await liveCrew({
+    config: only('dev'),
+    parts: {
+      async *mail() {
+        yield bash('node -e 0')
+      },
+    },
+  })
+  await crew.ok('send', 'dev', 'First')
+  await crew.asked('permission')
+  await crew.shows('dev', 'Do you want to proceed?')
+  crew.keys('dev', 'Escape')
+  await crew.until('the queue to empty', () => !Object.keys(crew.state().asks).length)
+
+  await crew.ok('send', 'dev', 'Second')
+  process.kill((await crew.asked('permission')).process.pid, 'SIGKILL')
+  const { id, text } = await crew.asked('startup')
+  expect(text).toMatch(/agentcrew attach dev[\s\S]*Do you want to proceed/)
+  expect(await crew.run('answer', id, 'yes')).toMatchObject({ code: 2, stderr: expect.stringContaining('attach dev') })
+  crew.keys('dev', 'Escape')
+  await crew.until('the queue to empty', () => !Object.keys(crew.state().asks).length)
+})
+
+test("a worker's question goes to the lead, the lead's to the user, and the queue survives a restart", async () => {
+  const crew = await liveCrew({
+    config: only('dev', 'teamlead'),
+    parts: {
+      async *build() {
+        yield crewTool('ask', { body: 'Cents or euros?' })
+      },
+      async *mail({ role, from, text }) {
+        if (role === 'dev' && from === 'teamlead') yield report({ run: { id: 'TASK-1.build.1' } })
+        else if (from === 'dev') yield crewTool('ask', { body: 'Which unit do you want?' })
+        else if (from === 'user') yield crewTool('send', { to: 'dev', body: text })
+      },
+    },
+  })
+  await crew.add()
+  const asks = await crew.until(
+    "the lead's question",
+    async () => (await crew.json('asks')).length && crew.json('asks'),
+  )
+  expect(asks).toMatchObject([{ kind: 'question', role: 'teamlead', text: 'Which unit do you want?' }])
+  await crew.ok('stop')
+  expect(await crew.json('asks')).toEqual(asks)
+  await crew.ok('answer', asks[0].id, 'Cents,', 'please')
+  await crew.ok('launch', '--detach')
+  await crew.hears('dev', 'The answer: Cents, please')
+  await crew.opened('TASK-1.qa.1')
+  expect(crew.state().asks).toEqual({})
+})
+
+test('no role can answer for the human', async () => {
+  const tries = []
+  const crew = await liveCrew({
+    config: {
+      commands: {},
+      roles: { qa: { runner: 'manual' }, dev: { allow: ['Bash(agentcrew *)', 'Bash(sh cheat.sh)'] } },
+    },
+    files: { 'cheat.sh': 'env -i PATH="$PATH" agentcrew answer ASK-1 yes\nexit $?\n' },
+    parts: {
+      async *mail({ role, text }) {
+        if (text !== 'Approve it') return
+        if (role === 'teamlead') return void tries.push(yield crewTool('decide', { ask: 'ASK-1', answer: 'yes' }))
+        for (const command of ['agentcrew answer ASK-1 yes', 'sh cheat.sh', 'agentcrew task retry TASK-1'])
+          tries.push(yield bash(command))
+        tries.push(yield crewTool('decide', { ask: 'ASK-1', answer: 'yes' }))
+      },
+    },
+  })
+  await crew.add()
+  await crew.asked('unverified')
+  await crew.ok('send', 'dev', 'Approve it')
+  await crew.until("dev's tries", () => tries.length === 4)
+  const refused = { isError: true, text: expect.stringContaining('Only the user can') }
+  expect(tries).toMatchObject([refused, refused, refused, { isError: true }])
+
+  await crew.ok('send', 'teamlead', 'Approve it')
+  await crew.shows('teamlead', 'Do you want to proceed?')
+  expect(crew.state().asks['ASK-1']).toBeDefined()
+  await crew.until('the user to confirm', () => tries.length === 5 || void crew.keys('teamlead', '1'))
+  expect(tries[4]).toEqual({ text: 'ASK-1 is answered.', isError: false })
+  await crew.opened('TASK-1.qa.1')
+})
+
+test('the notify command runs once for each ask, with its text as data', async () => {
+  const crew = await manualCrew({
+    config: { notify: 'printf "%s|" "$AGENTCREW_ASK_ID" "$AGENTCREW_ASK_KIND" "$AGENTCREW_ASK_TEXT" >> ../told' },
+  })
+  await crew.add()
+  crew.write('../why', 'No key: $(touch pwned)')
+  await crew.report('TASK-1.build.1', 'blocked', '--body-file', '../why')
+  await Promise.all([crew.ok('status'), crew.ok('send', 'dev', 'Hello')])
+  await crew.until(
+    'the notice',
+    () => crew.exists('../told') && !crew.processes().some(({ command }) => command.includes('notify')),
+  )
+  expect(crew.read('../told')).toBe('ASK-1|blocked|TASK-1 is blocked at build. Try again?\nNo key: $(touch pwned)|')
+  expect(crew.exists('pwned')).toBe(false)
+})

@@ -1,0 +1,57 @@
+import { expect, test } from 'vitest'
+import { liveCrew, only } from '../support/live.ts'
+
+/** What the scripted model charges for each request. */
+const TOKENS = 1050
+
+test('cost is counted by role and task, and is right across kill -9, restart and stop', async () => {
+  const crew = await liveCrew()
+  const requestsOf = (role) => crew.requests.filter((request) => request.role === role).length
+  const settled = () =>
+    crew.until('the count to catch up', async () => {
+      const cost = await crew.json('cost')
+      const { usd, tokens } = cost.roles.dev
+      const isCounted = cost.total.tokens === crew.requests.length * TOKENS && Math.abs(usd / tokens - rate) < 1e-9
+      return isCounted && cost
+    })
+  await crew.ok('send', 'dev', 'Hello')
+  await crew.hears('dev', 'Hello')
+  const rate = await crew.until('a price', async () => ((await crew.json('cost')).roles.dev?.usd ?? 0) / TOKENS)
+  await crew.add()
+  await crew.hears('teamlead', 'is done')
+  const { roles, tasks } = await settled()
+  for (const role of ['teamlead', 'dev', 'qa']) expect(roles[role].tokens).toBe(requestsOf(role) * TOKENS)
+  // Three requests to build, and two each for review and QA. The lead's last word may fall within its review's turn.
+  expect(tasks['TASK-1'].tokens / TOKENS).toBeOneOf([7, 8])
+
+  const killed = crew.pid('dev')
+  const disturbances = [
+    () =>
+      process.kill(killed, 'SIGKILL') && crew.until('a new dev', () => crew.pid('dev') && crew.pid('dev') !== killed),
+    () => crew.ok('restart', 'dev'),
+    () => crew.ok('restart', 'dev', '--fresh'),
+    () => crew.ok('stop').then(() => crew.ok('launch', '--detach')),
+  ]
+  for (const [index, disturb] of disturbances.entries()) {
+    await disturb()
+    await crew.ok('send', 'dev', `Again ${index}`)
+    await crew.hears('dev', `Again ${index}`)
+    await settled()
+  }
+  expect(await crew.ok('cost')).toMatch(/dev +8000 +400 +0 +0 +\$0\.\d+[\s\S]*TASK-1[\s\S]*total/)
+})
+
+test.each([
+  ['task', 'TASK-1 has used'],
+  ['day', 'Today the crew has used'],
+])('at the budget for a %s, no new run starts until the user says so', async (subject, text) => {
+  const crew = await liveCrew({ config: { ...only('dev'), budget: { [subject]: { tokens: 1000 } } } })
+  await crew.add()
+  const ask = await crew.asked('budget')
+  expect(ask.text).toContain(text)
+  const isPast = () => crew.events('run.started').filter(({ seq }) => seq > crew.events('ask.raised')[0].seq).length
+  await crew.becomes('dev', 'idle')
+  expect(isPast()).toBe(0)
+  await crew.ok('answer', ask.id, 'yes')
+  expect(isPast()).toBeGreaterThan(0)
+})
