@@ -39,7 +39,7 @@ export async function asUser(opening: Promise<Crew>, what: string): Promise<Crew
 /** For a command that shows the state. It first mends what a crash or a reboot has left untrue. */
 export async function viewCrew(cwd: string): Promise<Crew> {
   const crew = await reachCrew(cwd)
-  if (!adoptedSetup(crew.root)) return crew
+  if (crew.state.seq === 0) return crew
   const running = await Crew.join(crew.root)
   const { isOutOfDate, ensureTimer } = await import('../crew/upkeep.ts')
   if (isOutOfDate(running)) await (await import('../crew/reconcile.ts')).settle(running)

@@ -107,8 +107,9 @@ test('after Esc the role is idle, is reminded in time, and still gets its mail',
   const crew = await liveCrew({
     config: only('dev'),
     parts: {
-      async *build() {
+      async *build(cue) {
         await turn.wait()
+        yield report(cue)
       },
     },
   })

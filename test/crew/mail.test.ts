@@ -67,7 +67,7 @@ test('mail to deev or to a disabled role is refused, naming the valid roles', as
 
 test('a report crosses a cancel and a new assignment: the stale report is refused, and nothing is redone', async () => {
   const late = gate()
-  let refusal
+  let refusal = null
   const crew = await liveCrew({
     config: only('dev'),
     parts: {

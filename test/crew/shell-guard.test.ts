@@ -30,7 +30,7 @@ test.each([
   "cat <<'EOF'\ngit commit\nit's > here\nEOF",
   'npm test 2>&1 | tail -5 >&2',
   'sed -n 1,5p src/a.js',
-  'echo "${HOME:-x} ${}" > "$OUT"',
+  `echo "\${HOME:-x} \${}" > "$OUT"`,
   'cd "$DIR" && rm a',
   'node -e "[1].map((x) => x > 2)"',
   'echo "never closed',

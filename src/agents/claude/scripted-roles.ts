@@ -57,7 +57,8 @@ function cuesIn(request: ModelRequest): Cue[] {
   const typed = /\S.*/.exec(fresh.replace(/<system-reminder>.*?<\/system-reminder>/gs, ''))?.[0] ?? ''
   if (!pieces.length) return results.length ? [] : [{ role, text: typed, request }]
   const cues = pieces.map((piece): Cue => {
-    const [, from, text = ''] = /^\[mail \d+ from (.*?)\]\n(.*)/s.exec(piece.split(/<\/[\w-]+>/)[0] ?? '') ?? []
+    const [, from, text = ''] =
+      /^\[mail \d+ from (.*?)\]\n(.*)/s.exec(piece.split(/(?:<|&lt;)\/system-reminder/)[0] ?? '') ?? []
     const [, id, task = '', step = '', attempt] = /^Run: ((\S+?)\.(\S+)\.(\d+))\n/.exec(text) ?? []
     return {
       role,

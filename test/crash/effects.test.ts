@@ -1,0 +1,57 @@
+import { fileURLToPath } from 'node:url'
+import { expect, test } from 'vitest'
+import { liveCrew, only } from '../support/live.ts'
+import { dirty, expectSound } from './sound.ts'
+
+const FLOW = `steps:
+  - { name: build, role: dev }
+  - { name: review, role: teamlead, judge: true }
+  - { name: land, action: land }
+`
+
+test('a writer is killed between each pair of effects in a hand-off and a landing', async () => {
+  const crew = await liveCrew({
+    launch: false,
+    config: only('teamlead'),
+    files: { '.agent-crew/flows/short.yaml': FLOW },
+  })
+  const preload = fileURLToPath(new URL('die-before.mjs', import.meta.url))
+  Object.assign(crew.env, { NODE_OPTIONS: `--import ${JSON.stringify(preload)}`, CRASH_FOLDER: crew.base })
+  dirty(crew)
+  await crew.ok('launch', '--detach')
+
+  const tasks = []
+  /** After the kill the test does nothing but repeat a report that was not recorded. The crew has to mend itself. */
+  const deliver = async (plan) => {
+    crew.write('../plan', plan)
+    const id = await crew.add('Add a part', '--flow', 'short')
+    await crew.opened(`${id}.build.1`)
+    crew.write(`src/${id}.js`, `// ${id}\n`)
+    const report = () => crew.run('report', `${id}.build.1`, '--verdict', 'pass', '--file', `src/${id}.js`)
+    await report()
+    if (!crew.events('run.complete').some(({ task }) => task === id)) await report()
+    await crew.hears('teamlead', `${id} (Add a part) is done`)
+    await crew.until('the worker to leave', () => !crew.state().tasks[id].worker)
+    tasks.push(id)
+    return crew.read('../plan') === ''
+  }
+
+  await deliver('nothing')
+  const killed = []
+  // Another process may get to an effect first, and then there is no kill.
+  for (const effect of new Set(crew.read('../effects').trim().split('\n')))
+    if (await deliver(effect)) killed.push(effect)
+  console.log(`Killed before ${killed.length} effects:\n${killed.join('\n')}`)
+  expect(killed).toEqual(
+    expect.arrayContaining(
+      ['journal land.intended', 'run update-ref', 'run update-index', 'journal land.complete'].map(
+        (what) => `work: ${what} (1)`,
+      ),
+    ),
+  )
+  expect(killed).toContain('report: journal changes.recorded (1)')
+  expect(crew.cues.flatMap(({ run }) => run?.id ?? [])).toEqual(tasks.map((id) => `${id}.review.1`))
+  expect(crew.heard('teamlead')).toHaveLength(2 * tasks.length)
+  expect(crew.events('ask.raised')).toEqual([])
+  await expectSound(crew, tasks)
+}, 900_000)

@@ -1,0 +1,89 @@
+import { rmSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { INBOX, manualCrew } from '../support/project.ts'
+
+const entry = (number, folder = 'journal') => `${INBOX}/${folder}/${String(number).padStart(6, '0')}.json`
+const journalCheck = async (crew) =>
+  JSON.parse((await crew.run('doctor', '--json')).stdout).checks.find(({ name }) => name === 'journal')
+
+test('a full disk gives a clear error, and loses nothing that was acknowledged', async () => {
+  const crew = await manualCrew()
+  await crew.add('Add a cart')
+  const before = crew.events()
+  // With this limit no file can grow, and that needs no privilege.
+  const full = (...args) => crew.exec('sh', ['-c', 'ulimit -f 0; exec agentcrew "$@"', 'sh', ...args])
+  for (const args of [
+    ['send', 'dev', 'Hello'],
+    ['task', 'add', 'Add a till'],
+    ['report', 'TASK-1.build.1', '--verdict', 'pass'],
+  ]) {
+    const { code, stderr } = await full(...args)
+    expect({ code, stderr }).toEqual({
+      code: 1,
+      stderr: expect.stringMatching(/^The disk is full.*\nNothing that was acknowledged is lost.*\n$/),
+    })
+  }
+  expect((await full('status')).stdout).toContain('TASK-1')
+  expect(crew.events()).toEqual(before)
+  expect(await crew.add('Add a till')).toBe('TASK-2')
+  expect(await journalCheck(crew)).toMatchObject({ status: 'ok' })
+})
+
+test.each([
+  ['cut short', (crew) => crew.write(entry(2), crew.read(entry(2)).slice(0, 40))],
+  ['emptied', (crew) => crew.write(entry(2), '')],
+  ['altered', (crew) => crew.write(entry(1), crew.read(entry(1)).replace('cart', 'card'))],
+  ['removed', (crew) => rmSync(`${crew.dir}/${entry(2)}`)],
+  ['removed from the end', (crew) => rmSync(`${crew.dir}/${entry(3)}`)],
+])('a journal file that is %s stops every writer, and doctor gives the way out', async (_, damage) => {
+  const crew = await manualCrew()
+  await crew.add('Add a cart')
+  await crew.add('Add a till')
+  const tasks = await crew.json('task', 'list')
+  damage(crew)
+  for (const args of [['status'], ['task', 'add', 'More']]) {
+    expect(await crew.run(...args)).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/^The journal file \S+ is \w+\. .*\n.*agentcrew doctor.*\n$/),
+    })
+  }
+  const { status, fix } = await journalCheck(crew)
+  expect(status).toBe('fail')
+  await crew.exec('sh', ['-c', fix.split('\n').slice(1).join('\n')])
+  expect(await crew.json('task', 'list')).toEqual(tasks)
+})
+
+test('with no sound copy, the way out is to start afresh', async () => {
+  const crew = await manualCrew()
+  await crew.add('Add a cart')
+  for (const folder of ['journal', 'journal-copy']) crew.write(entry(1, folder), 'noise')
+  expect((await journalCheck(crew)).fix).toContain('agentcrew stop --force --purge')
+  await crew.ok('stop', '--force', '--purge')
+  expect(await crew.add('Add a cart')).toBe('TASK-1')
+})
+
+test('every view, and the snapshot of the state, is made again from the journal', async () => {
+  const crew = await manualCrew()
+  await crew.add('Add a cart')
+  await crew.build('TASK-1.build.1', { 'src/cart.js': 'fine\n' })
+  await crew.opened('TASK-1.review.1')
+  await crew.until('the timer to leave', () => !crew.processes().length)
+  const views = ['status.md', 'tasks/TASK-1.md', 'TASK-1/check-v1.md', 'TASK-1/runs/TASK-1.review.1.md'].map(
+    (name) => `${INBOX}/${name}`,
+  )
+  const texts = views.map(crew.read)
+  for (const path of views) rmSync(`${crew.dir}/${path}`)
+  for (const name of ['snapshot.json', 'reconciled', 'setup.json']) crew.write(`${INBOX}/${name}`, '{"torn')
+  await crew.ok('status')
+  expect(views.map(crew.read)).toEqual(texts)
+})
+
+test("a newer version's journal is left alone", async () => {
+  const crew = await manualCrew()
+  await crew.add('Add a cart')
+  crew.write(entry(2), '{"version":2}')
+  expect(await crew.run('task', 'add', 'More')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Upgrade agentcrew'),
+  })
+})
