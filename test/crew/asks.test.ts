@@ -70,8 +70,8 @@ test("a worker's question goes to the lead, the lead's to the user, and the queu
   const crew = await liveCrew({
     config: only('dev', 'teamlead'),
     parts: {
-      async *build() {
-        yield crewTool('ask', { body: 'Cents or euros?' })
+      async *build({ text }) {
+        if (!text.includes('You were restarted')) yield crewTool('ask', { body: 'Cents or euros?' })
       },
       async *mail({ role, from, text }) {
         if (role === 'dev' && from === 'teamlead') yield report({ run: { id: 'TASK-1.build.1' } })

@@ -14,18 +14,17 @@ const READ_ONLY_GIT = ['status', 'diff', 'log', 'show', 'blame', 'grep', 'ls-fil
 export const CONFIRMED_TOOLS = ['decide', 'retry_task', 'push']
 
 export function permissionsFor(setup: Setup, role: Role): Permissions {
-  const { commands, qaCommand, devserver } = setup
+  const { commands, qaCommand } = setup
   const configured = [...Object.values(commands), qaCommand?.startsWith('/') ? null : qaCommand]
   const prefixes = [
     ...READ_ONLY_GIT.map((subcommand) => `git ${subcommand}`),
     ...configured.flatMap((command) => (command ? partsOf(command) : [])),
   ]
-  const origins = devserver ? ['localhost', '127.0.0.1'].map((host) => `http://${host}:${devserver.port}`) : []
   const skill = qaCommand?.match(/^\/(\S+)/)?.[1]
   const allow = [
     'mcp__crew',
     ...prefixes.map((prefix) => `Bash(${prefix.replace(/[\\()*]/g, '\\$&')} *)`),
-    ...origins.flatMap((origin) => [`Bash(curl -si ${origin})`, `Bash(curl -si ${origin}/*)`]),
+    ...devserverRules(setup, role),
     ...(skill ? [`Skill(${skill})`] : []),
     ...role.allow,
   ]
@@ -36,6 +35,17 @@ export function permissionsFor(setup: Setup, role: Role): Permissions {
     // The third would move the work out of the checkout that is audited.
     deny: ['AskUserQuestion', 'EnterPlanMode', 'EnterWorktree'],
   }
+}
+
+/** A rule matches the command as it is written, so each way to quote the address needs one. */
+function devserverRules({ devserver, flows }: Setup, role: Role): string[] {
+  const steps = Object.values(flows).flatMap((flow) => flow.steps)
+  if (!devserver || !steps.some((step) => step.serve && (step.role === role.name || step.roleFromTask))) return []
+  const { origin } = new URL(devserver.healthUrl)
+  return ['', "'", '"'].flatMap((quote) => [
+    `Bash(curl -si ${quote}${origin}${quote})`,
+    `Bash(curl -si ${quote}${origin}/*)`,
+  ])
 }
 
 /** Claude Code wants a rule for each command of a list or a pipe. Quoted text can hold the same signs. */
