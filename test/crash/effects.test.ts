@@ -5,6 +5,7 @@ import { dirty, expectSound } from './sound.ts'
 
 const FLOW = `steps:
   - { name: build, role: dev }
+  - { name: check, action: check }
   - { name: review, role: teamlead, judge: true }
   - { name: land, action: land }
 `

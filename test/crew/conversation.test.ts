@@ -22,7 +22,7 @@ test('a role in one long turn is busy: no restart, no reminder, no duplicate', a
   turn.open()
   await crew.opened('TASK-1.review.1')
   expect(crew.heard('dev')).toHaveLength(1)
-  expect(crew.events().filter(({ type }) => /resent|reminded|died|ask/.test(type))).toEqual([])
+  expect(crew.events().filter(({ type }) => /resent|reminded|died|^ask/.test(type))).toEqual([])
 })
 
 test('/compact or /clear in the middle of a task: the role is told who it is and what it holds', async () => {
@@ -119,7 +119,7 @@ test('after Esc the role is idle, is reminded in time, and still gets its mail',
   await crew.until('status to show it', async () => (await crew.role('dev')).state === 'idle')
   await crew.becomes('dev', 'idle')
   await crew.tickAhead(6 * 60_000)
-  await crew.hears('dev', 'you have not reported')
+  await crew.until('the reminder', () => crew.requests.at(-1).fresh.includes('you have not reported'))
 })
 
 test('every role gets 429, then the API recovers: limited, then work goes on by itself', async () => {
@@ -143,7 +143,7 @@ test('every role gets 429, then the API recovers: limited, then work goes on by 
   await crew.ended()
   for (const role of ['teamlead', 'qa'])
     expect(crew.requests.findLast((request) => request.role === role).history).toContain('Hello')
-  expect(crew.events().filter(({ type }) => /died|ask|reminded/.test(type))).toEqual([])
+  expect(crew.events().filter(({ type }) => /died|^ask|reminded/.test(type))).toEqual([])
 })
 
 test('every role gets 401: one ask, and no restart loop', async () => {
