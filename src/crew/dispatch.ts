@@ -25,6 +25,7 @@ export async function dispatchRuns(crew: Crew): Promise<void> {
 async function handOut(crew: Crew, run: Run): Promise<void> {
   const task = requireTask(crew.state, run.task)
   const tree = isWritingRun(task, run) || Object.keys(task.changes).length ? await snapshot(crew.root) : undefined
-  const found = tree ? { snapshot: tree, changes: await changesIn(crew.root, task.changes, tree, 'user') } : undefined
+  const known = task.changes
+  const found = tree ? { snapshot: tree, known, changes: await changesIn(crew.root, known, tree, 'user') } : undefined
   crew.commit((d) => dispatch(d, run.id, found))
 }

@@ -11,6 +11,7 @@ import { endTask } from './tasks.ts'
 
 export function advance(d: Decision): void {
   passDeadlines(d)
+  if (d.state.pausedDay && d.state.pausedDay !== d.clock.day) d.emit({ type: 'budget.renewed' })
   d.drop((ask) => ask.kind === 'chatter' && (d.state.chatter[ask.subject ?? ''] ?? 0) < MAX_CHATTER)
   for (let seq = -1; seq !== d.state.seq; ) {
     seq = d.state.seq
@@ -36,11 +37,11 @@ export function waitsFor({ state, setup }: Pick<Decision, 'state' | 'setup'>, ta
   if (!flow) return `the flow ${task.flow}, which no longer exists`
   const needsAgents = flow.steps.some((step) => applies(setup, task, step) && isAgent(setup, roleFor(task, step)))
   if (needsAgents && !state.launched) return '`agentcrew launch`'
-  const need = task.needs.find((id) => state.tasks[id]?.status !== 'done')
-  if (need) return need
+  const needOf = ({ needs }: Task): string | undefined => needs.find((id) => state.tasks[id]?.status !== 'done')
+  if (needOf(task)) return needOf(task)
   const goesFirst = (other: Task): boolean =>
     Boolean((other.pinned ?? setup.flows[other.flow])?.exclusive) && (other.status === 'running' || !flow.exclusive)
-  const first = openTasks(state).find((other) => other !== task && !other.needs.length && goesFirst(other))
+  const first = openTasks(state).find((other) => other !== task && !needOf(other) && goesFirst(other))
   if (first) return first.id
   if (flow.workspace === 'in-place' && state.checkout) return `the checkout, which ${state.checkout} holds`
   return undefined
@@ -63,6 +64,8 @@ function proceed(d: Decision, task: Task): void {
   } else if (task.runs.every((run) => run.status === 'complete')) {
     concludeStage(d, task)
   } else {
+    // A run may have stood in a queue while others used the budget up.
+    if (task.runs.some((run) => run.status === 'queued') && !withinBudget(d, task)) return
     const roles = task.runs.flatMap(({ role, status }) => (role && role !== HUMAN && status !== 'complete' ? role : []))
     const gone = roles.find((role) => !d.setup.roles[role]?.enabled)
     if (!gone) for (const role of roles) summon(d, role)

@@ -4,7 +4,7 @@ import { spentOn } from './budget.ts'
 import type { Decision } from './decision.ts'
 import { acceptText } from './mail-limits.ts'
 import { nudgeWaiting } from './roles.ts'
-import { completeRun } from './runs.ts'
+import { completeRun, howToPass, recordChanges } from './runs.ts'
 import { liveRuns, lookUp } from './select.ts'
 import { type Ask, type AskKind, type Task, USER } from './state.ts'
 import { endTask, resumeTask } from './tasks.ts'
@@ -70,6 +70,9 @@ function steerTask(d: Decision, ask: Ask, task: Task, answer: string): void {
   const guidance = yes || answer === 'no' ? undefined : answer
   const run = liveRuns(d.state).find(({ id }) => id === ask.run)
   if (ask.kind === 'step' && run) {
+    const report = howToPass(task, run)
+    if (yes && report) throw new BadInput(`${run.id} leaves files in the checkout, so it needs a report.`, report)
+    if (report) recordChanges(d, task, task.changes)
     completeRun(d, run, { verdict: yes ? 'pass' : 'fail', body: guidance ?? `The user said ${answer}.` })
   } else if (ask.kind === 'workspace' && (yes || task.landing)) {
     d.emit({ type: 'task.steered', task: task.id, resetBounds: true })

@@ -76,7 +76,7 @@ function changeOfTask(task: Task, fact: TaskFact, at: number): Partial<Task> {
     case 'task.reopened':
       return { status: 'waiting', since: at, bounces: {} }
     case 'task.shelved':
-      return { shelf: fact.ref, base: null, origin: null, ...(fact.ref ? {} : { changes: {} }) }
+      return { shelf: fact.ref, base: null, origin: null }
     case 'task.restored':
       return { shelf: null, changes: fact.changes }
     case 'changes.recorded':
@@ -205,6 +205,9 @@ function applyToCrew(state: State, fact: CrewFact, at: number): void {
       break
     case 'budget.declined':
       state.pausedDay = fact.day
+      break
+    case 'budget.renewed':
+      state.pausedDay = null
       break
     case 'ask.raised': {
       const { type: _type, seq: _seq, at: _at, ask: id, ...definition } = fact as typeof fact & Event

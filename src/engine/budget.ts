@@ -9,10 +9,16 @@ export function spentOn(state: State, subject: string): Spend {
   return state.spend.byTask[subject] ?? state.spend.byDay[subject] ?? NO_SPEND
 }
 
+/** Whether a limit has been reached that the user has not lifted. */
+export function isStoppedByBudget(state: State, task: string): boolean {
+  const asks = asksWhere(state, (ask) => ask.kind === 'budget' && (!ask.task || ask.task === task))
+  return state.pausedDay !== null || asks.length > 0
+}
+
 /** Whether a new run may start. At a limit the user is asked, and a yes allows as much again. */
 export function withinBudget(d: Decision, task: Task): boolean {
   const { day } = d.clock
-  if (d.state.pausedDay === day || asksWhere(d.state, (ask) => ask.kind === 'budget' && !ask.task).length) return false
+  if (isStoppedByBudget(d.state, task.id)) return false
   const ofTask = overrun(d.state, task.id, d.setup.budget.task)
   const ofDay = overrun(d.state, day, d.setup.budget.day)
   const question = 'No new run starts until you say so. Allow as much again?'

@@ -23,6 +23,10 @@ export function mergeChanges(earlier: Changes, later: Changes): Changes {
   return Object.fromEntries(merged)
 }
 
+export function isSameChanges(one: Changes, other: Changes): boolean {
+  return JSON.stringify(one) === JSON.stringify(other)
+}
+
 export function pathsWhere(changes: Changes, test: (change: Change, path: string) => unknown): string[] {
   return Object.entries(changes).flatMap(([path, change]) => (test(change, path) ? [path] : []))
 }

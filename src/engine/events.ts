@@ -68,6 +68,7 @@ export type CrewFact =
   | { type: 'chatter.allowed'; pair: string }
   | { type: 'budget.raised'; subject: string; spent: Spend }
   | { type: 'budget.declined'; day: string }
+  | { type: 'budget.renewed' }
   | ({ type: 'ask.raised'; ask: string } & AskDefinition)
   | { type: 'ask.escalated'; ask: string }
   | { type: 'ask.settled'; ask: string; task?: string; answer?: string }

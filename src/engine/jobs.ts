@@ -2,14 +2,14 @@
 import type { Decision } from './decision.ts'
 import type { Action } from './flow.ts'
 import { completeRun } from './runs.ts'
-import { asksWhere, isAgent, isOpen, requireTask, stepOf } from './select.ts'
+import { asksWhere, isAgent, isOpen, requireTask, roleFor, stepOf } from './select.ts'
 import type { Setup } from './setup.ts'
 import type { ProcessId, Run, State, Task } from './state.ts'
 
 export type Job = { kind: Action | 'serve'; run: Run } | { kind: 'shelve' | 'restore'; run?: undefined }
 
-/** Workers that may die on one job before the user is asked. */
-const MAX_WORKER_DEATHS = 3
+/** Workers that may die on one job before the user is asked. A commit that is half made is worth more tries. */
+const MAX_WORKER_DEATHS = { landing: 10, other: 3 }
 
 export function dueJob(state: State, setup: Setup, task: Task): Job | undefined {
   if (asksWhere(state, (ask) => ask.task === task.id && ask.kind === 'workspace').length) return undefined
@@ -18,7 +18,7 @@ export function dueJob(state: State, setup: Setup, task: Task): Job | undefined 
   const run = task.runs.find(({ status, role, serve }) => status !== 'complete' && (!role || serve))
   if (!run) return undefined
   // `stop` ends checks and dev servers too, but never a commit that is half made.
-  const needsCrew = task.pinned?.steps.some((step) => task.attempts[step.name] && isAgent(setup, step.role))
+  const needsCrew = task.pinned?.steps.some((step) => task.attempts[step.name] && isAgent(setup, roleFor(task, step)))
   if (needsCrew && !state.launched && !task.landing) return undefined
   return { kind: stepOf(task, run.step).action ?? 'serve', run }
 }
@@ -35,8 +35,7 @@ export function claimJobs(d: Decision, id: string, me: ProcessId, isAlive: (work
   const job = dueJob(d.state, d.setup, task)
   if (!job || (task.worker && isAlive(task.worker))) return false
   d.emit({ type: 'worker.started', task: id, process: me })
-  // Whether a commit was made must be found out, however often that takes.
-  if (task.workerDeaths >= MAX_WORKER_DEATHS && !task.landing) {
+  if (task.workerDeaths >= MAX_WORKER_DEATHS[task.landing ? 'landing' : 'other']) {
     giveUp(d, task, job, `The process that does this died ${task.workerDeaths} times in a row.`)
   }
   return true

@@ -1,7 +1,7 @@
 // Where a task goes once every run of its stage has a verdict.
 import type { Decision } from './decision.ts'
 import type { Step } from './flow.ts'
-import { applies, stepOf } from './select.ts'
+import { applies, reworkStage, stepOf } from './select.ts'
 import type { Report, Task } from './state.ts'
 import { endTask } from './tasks.ts'
 
@@ -51,7 +51,7 @@ function goBack(d: Decision, task: Task, step: Step, report: Report): void {
     kind: loop ? 'bound' : 'failed',
     text: `${task.id} ${what}. Try again?\n${quote(report)}`,
     task: task.id,
-    resume: { again: loop?.goto ?? step.stage, rework: step.onFail?.goto ?? reworkStage(d, task, step) },
+    resume: { again: loop?.goto ?? step.stage, rework: step.onFail?.goto ?? reworkStage(d.setup, task, step) },
   })
 }
 
@@ -63,18 +63,8 @@ function hold(d: Decision, task: Task, step: Step, report: Report): void {
     text: `${task.id} ${question}\n${quote(report)}`,
     task: task.id,
     grants: wants,
-    resume: { again: step.stage, rework: reworkStage(d, task, step) },
+    resume: { again: step.stage, rework: reworkStage(d.setup, task, step) },
   })
-}
-
-/** The stage that can act on the user's words. An action cannot, so the last builder before it gets them. */
-function reworkStage(d: Decision, task: Task, step: Step): string {
-  if (!step.action) return step.stage
-  const steps = task.pinned?.steps ?? []
-  const builder = steps
-    .slice(0, steps.indexOf(step))
-    .findLast((other) => other.role && !other.judge && applies(d.setup, task, other))
-  return (builder ?? step).stage
 }
 
 function quote({ body, artifact }: Report): string {

@@ -1,5 +1,6 @@
 import { BadInput } from '../errors.ts'
-import { fingerprintOf } from './changes.ts'
+import { isStoppedByBudget } from './budget.ts'
+import { fingerprintOf, isSameChanges } from './changes.ts'
 import type { Decision } from './decision.ts'
 import { HUMAN } from './flow.ts'
 import { acceptText } from './mail-limits.ts'
@@ -27,7 +28,9 @@ export function isWritingRun(task: Task, run: Run): boolean {
 
 /** The queued runs that can be handed out now: to each agent one at a time, in the order of the tasks. */
 export function dueRuns(state: State, setup: Setup): Run[] {
-  const queued = liveRuns(state).filter((run) => run.status === 'queued' && (!run.serve || run.url))
+  const queued = liveRuns(state).filter(
+    (run) => run.status === 'queued' && (!run.serve || run.url) && !isStoppedByBudget(state, run.task),
+  )
   return queued.filter((run) => {
     const { role = '' } = run
     if (!isAgent(setup, role)) return true
@@ -35,26 +38,37 @@ export function dueRuns(state: State, setup: Setup): Run[] {
   })
 }
 
-/** `found` is the checkout as the run finds it: a snapshot, and the task's changes in it. */
-export function dispatch(d: Decision, id: string, found?: { snapshot: string; changes: Changes }): void {
+/** The checkout as a run finds it: a snapshot, and what has become of the `known` changes in it. */
+export interface Found {
+  snapshot: string
+  known: Changes
+  changes: Changes
+}
+
+export function dispatch(d: Decision, id: string, found?: Found): void {
   const run = dueRuns(d.state, d.setup).find((due) => due.id === id)
   if (!run) return
   const task = requireTask(d.state, run.task)
+  // A parallel run has reported since the snapshot, and its changes must not be overwritten.
+  if (found && !isSameChanges(found.known, task.changes)) return
   if (found && !task.base) recordChanges(d, task, found.changes)
   const base = isWritingRun(task, run) ? found?.snapshot : undefined
   d.emit({ type: 'run.dispatched', task: task.id, run: id, role: run.role, base })
   if (run.role !== HUMAN) return
   const { name, prompt = 'Does it pass?' } = stepOf(task, run.step)
-  d.raise({
-    kind: 'step',
-    text: `${task.id} (${task.title}) is at your step ${name}. ${prompt}`,
-    task: task.id,
-    run: id,
-  })
+  const lines = [`${task.id} (${task.title}) is at your step ${name}. ${prompt}`, howToPass(task, run)]
+  d.raise({ kind: 'step', text: lines.filter(Boolean).join('\n'), task: task.id, run: id })
+}
+
+/** Only a report looks at the checkout, so a plain yes cannot pass a step that leaves files there. */
+export function howToPass(task: Task, run: Run): string | undefined {
+  const flags = [stepOf(task, run.step).output && '--body-file FILE', isWritingRun(task, run) && '--file PATH']
+  if (!flags.some(Boolean)) return undefined
+  return `To pass it, run \`agentcrew report ${run.id} --verdict pass ${flags.filter(Boolean).join(' ')}\`.`
 }
 
 export function recordChanges(d: Decision, task: Task, changes: Changes): void {
-  if (task.base || JSON.stringify(changes) !== JSON.stringify(task.changes)) {
+  if (task.base || !isSameChanges(changes, task.changes)) {
     d.emit({ type: 'changes.recorded', task: task.id, changes })
   }
 }
@@ -78,7 +92,7 @@ export function reportableRun(state: State, setup: Setup, id: string, reporter: 
 function unknownRun(state: State, id: string, reporter: string | undefined): BadInput {
   const [taskId = '', step = '', attempt] = id.split('.')
   const task = lookUp(state.tasks, taskId)
-  const begun = task && Number(attempt) <= (lookUp(task.attempts, step) ?? 0)
+  const begun = task && Number(attempt) >= 1 && Number(attempt) <= (lookUp(task.attempts, step) ?? 0)
   const queued = task?.runs.some((run) => run.id === id && run.status === 'queued')
   const over = queued ? 'has not been handed out yet' : 'is over: it has been reported or withdrawn'
   const held = reporter && heldRun(state, reporter)

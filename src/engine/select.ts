@@ -61,6 +61,16 @@ export function applies(setup: Setup, task: Task, step: Step): boolean {
   return step.when.every(holds) && (!role || role === HUMAN || Boolean(setup.roles[role]?.enabled))
 }
 
+/** The stage that can act on the user's words. An action cannot, so the last builder before it gets them. */
+export function reworkStage(setup: Setup, task: Task, step: Step): string {
+  if (!step.action) return step.stage
+  const steps = task.pinned?.steps ?? []
+  const builder = steps
+    .slice(0, steps.indexOf(step))
+    .findLast((other) => other.role && !other.judge && applies(setup, task, other))
+  return (builder ?? step).stage
+}
+
 /** Whether an agent's process does the role's work, and not a person. */
 export function isAgent(setup: Setup, role: string | undefined): boolean {
   return role !== undefined && setup.roles[role]?.runner === 'tmux'
@@ -126,7 +136,7 @@ export function criteriaOf(body: string): string[] {
     if (/^[\s#*_]*acceptance( criteria| tests?)?[\s#*_:]*$/i.test(line)) level = heading ?? 6
     else if (heading && /^[\s#*_]*acceptance\b/i.test(line)) level = heading
     else if (heading && heading <= level) level = 0
-    const row = /^\s*(?:[-*+]|\d+[.)])\s+\[[ xX]?\]\s+(\S.*)/.exec(line)?.[1]
+    const row = /^\s*(?:[-*+]|\d+[.)])\s+\[[\sxX]?\]\s+(\S.*)/.exec(line)?.[1]
     if (level && row) rows.push(row.trim())
   }
   return rows

@@ -1,7 +1,7 @@
 import { BadInput } from '../errors.ts'
 import type { Decision } from './decision.ts'
 import { acceptText } from './mail-limits.ts'
-import { asksWhere, isOpen, lookUp, requireRole, requireTask, taskState } from './select.ts'
+import { asksWhere, isOpen, lookUp, requireRole, requireTask, reworkStage, taskState } from './select.ts'
 import { CREW, type Outcome, type Task, type TaskDefinition } from './state.ts'
 
 export type NewTask = Pick<TaskDefinition, 'title'> & Partial<Omit<TaskDefinition, 'id'>>
@@ -36,8 +36,13 @@ function define(d: Decision, id: string, input: NewTask, by: string): string {
   if (!title || title.length > MAX_TITLE_LENGTH) {
     throw new BadInput(`A task needs a title of 1 to ${MAX_TITLE_LENGTH} characters.`, 'Put the details in its body.')
   }
-  if (!lookUp(d.setup.flows, flow)) {
-    throw new BadInput(`There is no flow ${flow}.`, `The flows are ${Object.keys(d.setup.flows).join(', ')}.`)
+  const steps = lookUp(d.setup.flows, flow)?.steps
+  if (!steps) {
+    const flows = Object.keys(d.setup.flows).join(', ')
+    throw new BadInput(
+      `There is no flow ${flow}.`,
+      `The flows are ${flows}. Run \`agentcrew roles\` to see their steps.`,
+    )
   }
   if (!Number.isSafeInteger(priority) || priority < 0) {
     throw new BadInput('The priority must be a whole number.', `0 goes first, and the default is ${DEFAULT_PRIORITY}.`)
@@ -47,6 +52,12 @@ function define(d: Decision, id: string, input: NewTask, by: string): string {
     throw new BadInput(`The scope "${stray}" is not a path in the repository.`, 'Give it from the root, like src/**.')
   }
   if (role) requireRole(d.setup, role)
+  if (role && !steps.some((step) => step.roleFromTask)) {
+    throw new BadInput(
+      `No step of the flow ${flow} takes its role from the task.`,
+      'Leave the role out, or give a step `role: { from: task, default: NAME }`.',
+    )
+  }
   const needs = [...new Set(input.needs?.map((need) => requireTask(d.state, need).id))]
   const tags = [...new Set(input.tags?.map((tag) => tag.trim()))]
   const body = acceptText('body', input.body ?? '')
@@ -76,7 +87,8 @@ export function endTask(d: Decision, task: Task, outcome: Outcome, reason: strin
 export function cancelTask(d: Decision, id: string, by: string): Task {
   const task = requireTask(d.state, id)
   const next = `Run \`agentcrew task show ${task.id}\` to see how it went.`
-  if (!isOpen(task)) throw new BadInput(`${task.id} is already ${task.status}.`, next)
+  // A skipped task would start by itself once the one that it needs is retried.
+  if (!isOpen(task) && task.status !== 'skipped') throw new BadInput(`${task.id} is already ${task.status}.`, next)
   if (task.landing) throw new BadInput(`${task.id} is being committed, and it is too late to cancel that.`, next)
   endTask(d, task, 'cancelled', `Cancelled by the ${by}.`, by)
   return task
@@ -94,7 +106,9 @@ export function retryTask(d: Decision, id: string, note = ''): Task {
   const guidance = acceptText('note', note) || undefined
   const state = taskState(d.state, task)
   if (state === 'failed' || state === 'cancelled') {
-    if (guidance) d.emit({ type: 'task.steered', task: task.id, guidance })
+    const step = task.pinned?.steps.find(({ stage }) => stage === task.stage)
+    if (guidance && step) resumeTask(d, task, reworkStage(d.setup, task, step), guidance)
+    else if (guidance) d.emit({ type: 'task.steered', task: task.id, guidance })
     d.emit({ type: 'task.reopened', task: task.id })
     return task
   }

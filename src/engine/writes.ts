@@ -10,7 +10,8 @@ export function matches(globs: string[], path: string, nocase = false): boolean 
     // Brackets and parentheses are common in the folder names of web frameworks, so the plain text counts too.
     const folder = pattern.replace(/\/\*\*$/, '')
     if (pattern === '' || pattern === '.' || path === pattern || path.startsWith(`${folder}/`)) return true
-    return picomatch.isMatch(path, pattern, { dot: true, nocase })
+    // picomatch's wildcards stop at a line break, which a file's name may have.
+    return picomatch.isMatch(path.replace(/[\n\r\u2028\u2029]/g, ' '), pattern, { dot: true, nocase })
   })
   if (last === undefined) return globs.length > 0 && globs.every((glob) => glob.startsWith('!'))
   return !last.startsWith('!')

@@ -1,8 +1,10 @@
 import { waitsFor } from '../../engine/advance.ts'
+import { isStoppedByBudget } from '../../engine/budget.ts'
 import { HUMAN } from '../../engine/flow.ts'
-import { isAgent, isOpen, requireTask, type TaskState, taskState } from '../../engine/select.ts'
+import { dueJob } from '../../engine/jobs.ts'
+import { isAgent, requireTask, type TaskState, taskState } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
-import type { State } from '../../engine/state.ts'
+import type { Run, State, Task } from '../../engine/state.ts'
 import { runFile } from '../../inbox/paths.ts'
 
 export interface TaskView {
@@ -22,7 +24,6 @@ export function taskView({ state, setup }: { state: State; setup: Setup }, id: s
   const task = requireTask(state, id)
   const live = task.runs.filter(({ status }) => status !== 'complete')
   const current = live[0] ?? task.runs[0]
-  const isPaused = isOpen(task) && !state.launched && live.some(({ role }) => isAgent(setup, role))
   return {
     id: task.id,
     title: task.title,
@@ -36,11 +37,21 @@ export function taskView({ state, setup }: { state: State; setup: Setup }, id: s
       state: run.status === 'open' ? 'open' : 'queued',
       ...(run.role && run.role !== HUMAN && !isAgent(setup, run.role) && { assignment: runFile(run, 'md') }),
     })),
-    waits_for: isPaused
-      ? '`agentcrew launch`'
-      : (task.status === 'waiting' && waitsFor({ state, setup }, task)) || null,
+    waits_for: obstacleOf(state, setup, task) ?? null,
     commits: task.commits,
   }
+}
+
+function obstacleOf(state: State, setup: Setup, task: Task): string | undefined {
+  if (task.status === 'waiting') return waitsFor({ state, setup }, task)
+  if (task.status !== 'running') return undefined
+  const live = task.runs.filter(({ status }) => status !== 'complete')
+  const needsCrew = ({ role }: Run): boolean =>
+    role ? isAgent(setup, role) : !task.landing && !dueJob(state, setup, task)
+  if (!state.launched && live.some(needsCrew)) return '`agentcrew launch`'
+  const isHeldBack = isStoppedByBudget(state, task.id) && !live.some(({ status }) => status === 'open')
+  if (isHeldBack && taskState(state, task) === 'running') return "the day's budget"
+  return undefined
 }
 
 export function describeProgress({ state, step, attempt, waits_for, commits }: TaskView): string {

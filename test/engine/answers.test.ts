@@ -1,0 +1,113 @@
+import { expect, test } from 'vitest'
+import { claimJobs } from '../../src/engine/jobs.ts'
+import { cancelTask, retryTask } from '../../src/engine/tasks.ts'
+import { adding, world } from './world.ts'
+
+function atCheck(flow = 'default') {
+  const w = world()
+  w.add({ flow })
+  w.finish('TASK-1.build.1', 'pass', { changes: adding('one') })
+  return w
+}
+
+function atBound() {
+  const w = atCheck('panel')
+  w.finish('TASK-1.check.1', 'fail')
+  w.finish('TASK-1.build.2')
+  w.finish('TASK-1.check.2', 'fail')
+  expect([w.stateOf(), w.live(), w.asks()]).toMatchObject(['needs-you', [], [{ kind: 'bound' }]])
+  return w
+}
+
+test.each(['yes', 'Y', ' Yes! '])('"%s" at a bound resets the bound, and not the attempt numbers', (text) => {
+  const w = atBound()
+  w.answer(text)
+  w.finish('TASK-1.build.3')
+  w.finish('TASK-1.check.3', 'fail')
+  expect([w.live(), w.state.tasks['TASK-1'].guidance]).toEqual([['TASK-1.build.4'], []])
+})
+
+test('words are guidance, even if they begin with no', () => {
+  const w = atBound()
+  w.answer('No, mock the clock')
+  expect([w.live(), w.state.tasks['TASK-1'].guidance]).toEqual([['TASK-1.build.3'], ['No, mock the clock']])
+})
+
+test('no gives the task up, and a retry goes on where a yes would have', () => {
+  const w = atBound()
+  w.answer('no')
+  expect(w.stateOf()).toBe('failed')
+  w.shelve()
+  w.do((d) => retryTask(d, 'TASK-1'))
+  expect(w.live()).toEqual(['TASK-1.build.3'])
+})
+
+test.each([
+  ['yes', 'TASK-1.review.1', ['unverified']],
+  ['yes, but add a test', 'TASK-1.build.2', []],
+])('"%s" to an unverified check leads to %s', (text, run, grants) => {
+  const w = atCheck()
+  w.finish('TASK-1.check.1', 'unverified')
+  w.answer(text)
+  expect([w.live(), w.state.tasks['TASK-1'].grants]).toEqual([[run], grants])
+})
+
+test('guidance with the retry of a task that ended at an action goes to its builder', () => {
+  const w = atCheck()
+  w.do((d) => cancelTask(d, 'TASK-1', 'user'))
+  w.shelve()
+  w.do((d) => retryTask(d, 'TASK-1', 'Use a map'))
+  expect(w.live()).toEqual(['TASK-1.build.2'])
+})
+
+test('changes that the user leaves in the checkout are still the task’s when it is retried', () => {
+  const w = atCheck()
+  w.do((d) => cancelTask(d, 'TASK-1', 'user'))
+  for (let pid = 1; !w.asks().length; pid++) w.do((d) => claimJobs(d, 'TASK-1', { pid, started: '' }, () => false))
+  w.answer('no')
+  w.do((d) => retryTask(d, 'TASK-1'))
+  expect([w.live(), w.state.tasks['TASK-1'].changes]).toEqual([['TASK-1.check.2'], adding('one')])
+})
+
+test.each([
+  ['a check', false, 4, 'blocked'],
+  ['a commit that is half made', true, 11, 'workspace'],
+])('workers that keep dying at %s end in an ask', (_, isLanding, workers, kind) => {
+  const w = atCheck()
+  if (isLanding) w.emit({ type: 'land.intended', task: 'TASK-1', landing: { commit: 'c', parent: null, branch: 'b' } })
+  for (let pid = 1; pid <= workers; pid++) {
+    expect(w.do((d) => claimJobs(d, 'TASK-1', { pid, started: '' }, () => false))).toBe(true)
+  }
+  expect(w.asks()).toMatchObject([{ kind }])
+})
+
+test('a human step passes with a yes, and fails with the words as its report', () => {
+  const w = world()
+  w.add({ flow: 'research' })
+  w.finish('TASK-1.study.1')
+  w.handOut('TASK-1.weigh.1')
+  w.answer('Too thin')
+  expect(w.state.tasks['TASK-1'].reports.weigh).toMatchObject({ verdict: 'fail', body: 'Too thin' })
+  w.finish('TASK-1.study.2')
+  w.handOut('TASK-1.weigh.2')
+  w.answer('yes')
+  expect(w.stateOf()).toBe('done')
+})
+
+test('an answer that does not fit is refused, and the ask stays', () => {
+  const w = world({ budget: { task: { usd: null, tokens: 0 }, day: { usd: null, tokens: null } } })
+  w.add()
+  for (const text of ['', ' ', 'perhaps']) expect(() => w.answer(text)).toThrow('That does not answer ASK-1')
+  expect(w.asks()).toHaveLength(1)
+})
+
+test('a role that is disabled while it holds a run is skipped only after a yes', () => {
+  const w = atCheck()
+  w.finish('TASK-1.check.1')
+  w.handOut('TASK-1.review.1')
+  w.setup.roles.teamlead.enabled = false
+  w.do(() => {})
+  expect(w.asks()[0].text).toContain('teamlead, which has been disabled')
+  w.answer('yes')
+  expect(w.live()).toEqual(['TASK-1.qa.1'])
+})

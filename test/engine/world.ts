@@ -1,0 +1,75 @@
+// The engine with nothing around it: a setup, a clock, and the events so far.
+import { readFileSync } from 'node:fs'
+import { loadProject } from '../../src/config/load.ts'
+import { readFlow } from '../../src/config/read-flow.ts'
+import { YamlFile } from '../../src/config/yaml-file.ts'
+import { answerAsk } from '../../src/engine/answers.ts'
+import { emptyState } from '../../src/engine/apply.ts'
+import { decide } from '../../src/engine/decide.ts'
+import { completeRun, dispatch, dueRuns, report } from '../../src/engine/runs.ts'
+import { liveRuns, taskState } from '../../src/engine/select.ts'
+import { NO_SPEND } from '../../src/engine/spend.ts'
+import { addTask } from '../../src/engine/tasks.ts'
+
+const { setup: base } = loadProject('/nowhere', {
+  configText:
+    '{ project: { name: shop }, commands: { test: t, dev: d }, roles: { architect: true, techwriter: true } }',
+})
+const flows = JSON.parse(
+  JSON.stringify(YamlFile.fromText('', readFileSync(new URL('flows.yaml', import.meta.url), 'utf8')).data),
+)
+for (const [name, flow] of Object.entries(flows)) {
+  const file = YamlFile.fromText(name, JSON.stringify(flow))
+  base.flows[name] = readFlow(name, file, base.roles)
+  if (file.problems.length) throw new Error(JSON.stringify(file.problems))
+}
+
+export const FLOWS = Object.keys(base.flows)
+const DAY_MS = 24 * 3600_000
+
+export function world(settings = {}) {
+  let now = Date.UTC(2031, 4, 17)
+  const w = {
+    setup: { ...structuredClone(base), ...settings },
+    state: emptyState(),
+    events: [],
+    today: () => new Date(now).toISOString().slice(0, 10),
+    do(command) {
+      const { result, events, state } = decide(w.state, w.setup, { now, day: w.today() }, command)
+      w.state = state
+      w.events.push(...events)
+      return result
+    },
+    emit: (fact) => w.do((d) => d.emit(fact)),
+    nextDay() {
+      now += DAY_MS
+      w.do(() => {})
+    },
+    add: (task = {}) => w.do((d) => addTask(d, { title: 'Add a cart', ...task }, 'user')),
+    spend(task, output) {
+      const spent = { task, day: w.today(), spend: { ...NO_SPEND, output }, meter: {} }
+      w.emit({ type: 'usage.recorded', role: 'dev', ...spent })
+    },
+    live: () => liveRuns(w.state).map(({ id }) => id),
+    due: () => dueRuns(w.state, w.setup).map(({ id }) => id),
+    asks: () => Object.values(w.state.asks),
+    stateOf: (id = 'TASK-1') => taskState(w.state, w.state.tasks[id]),
+    /** Answers the oldest ask. */
+    answer: (text) => w.do((d) => answerAsk(d, w.asks()[0].id, text)),
+    handOut: (id) => w.do((d) => dispatch(d, id)),
+    /** Ends a run as its role or its action would. */
+    finish(id, verdict = 'pass', { changes = undefined, ...more } = {}) {
+      w.handOut(id)
+      const run = liveRuns(w.state).find((live) => live.id === id)
+      if (!run) throw new Error(`${id} is not among ${w.live()}`)
+      const input = { verdict, body: '', ...more }
+      w.do((d) => (run.role ? report(d, { run: id, ...input }, run.role, changes) : completeRun(d, run, input)))
+    },
+    shelve: (task = 'TASK-1') => w.emit({ type: 'task.shelved', task, ref: null, left: [] }),
+  }
+  w.emit({ type: 'crew.launched' })
+  return w
+}
+
+/** A change set that adds one file with this content. */
+export const adding = (content, path = 'a.js') => ({ [path]: { before: null, after: `100644 ${content}` } })
