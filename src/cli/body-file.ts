@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
 import { resolve } from 'node:path'
 import { MAX_TEXT_BYTES } from '../engine/mail-limits.ts'
-import { BadInput, hasCode } from '../errors.ts'
+import { BadInput } from '../errors.ts'
 import { decodeText } from '../system/text.ts'
 
 /** UTF-16 with CRLF takes up to four bytes for what is kept as one. */
@@ -13,7 +13,9 @@ export async function readBodyFile(cwd: string, name: string | undefined): Promi
   const chunks: Buffer[] = []
   let size = 0
   try {
-    for await (const chunk of name === '-' ? process.stdin : createReadStream(resolve(cwd, name))) {
+    for await (const chunk of ['-', '/dev/stdin'].includes(name)
+      ? process.stdin
+      : createReadStream(resolve(cwd, name))) {
       size += chunk.length
       if (size > MAX_FILE_BYTES) {
         throw new BadInput(
@@ -24,7 +26,7 @@ export async function readBodyFile(cwd: string, name: string | undefined): Promi
       chunks.push(chunk)
     }
   } catch (error) {
-    if (!hasCode(error, 'ENOENT', 'EISDIR', 'ENOTDIR', 'EACCES')) throw error
+    if (error instanceof BadInput) throw error
     throw new BadInput(
       `${name} is not a file that can be read.`,
       'Give --body-file the path of a text file, or - for stdin.',

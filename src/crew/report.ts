@@ -4,9 +4,9 @@ import { audit, listPaths } from '../delivery/changes.ts'
 import { mergeChanges } from '../engine/changes.ts'
 import { isWritingRun, type ReportInput, report, reportableRun, reportText } from '../engine/runs.ts'
 import { requireTask, stepOf } from '../engine/select.ts'
-import type { Changes, Run, Task } from '../engine/state.ts'
-import { BadInput } from '../errors.ts'
-import { compareTrees, snapshot } from '../git/trees.ts'
+import type { Changes, Run, Task, Version } from '../engine/state.ts'
+import { BadInput, JobFailed, unless } from '../errors.ts'
+import { commitOf, snapshot, versionsIn } from '../git/trees.ts'
 import { writeFile } from '../system/files.ts'
 import type { Crew } from './crew.ts'
 import { act } from './reconcile.ts'
@@ -24,7 +24,7 @@ export async function submitReport(crew: Crew, input: Submission, reporter: stri
   const task = requireTask(state, run.task)
   const text = reportText(task, run, input)
   const audited = isWritingRun(task, run) ? await claimChanges(crew, task, run, input.files ?? []) : undefined
-  const changes = input.verdict === 'pass' ? await writeOutput(root, task, run, text, audited) : audited
+  const changes = input.verdict === 'pass' ? await writeOutput(crew, task, run, text, audited) : audited
   await act(crew, (d) => {
     if (reporter) recordUsage(d, root, reporter, task.id)
     report(d, input, reporter, changes)
@@ -34,9 +34,14 @@ export async function submitReport(crew: Crew, input: Submission, reporter: stri
 async function claimChanges(crew: Crew, task: Task, run: Run, files: string[]): Promise<Changes> {
   const { root } = crew
   const listed = files.filter(Boolean).map((file) => relative(root, resolve(root, file)))
-  const { changes, unclaimed } = await audit(root, task, run.writes, listed)
+  const stray = listed.find((path) => /^\.\.(\/|$)/.test(path))
+  if (stray) throw new BadInput(`${resolve(root, stray)} is not in the repository.`, 'Report again without it.')
+  const { changes, unclaimed } = await audit(root, task, { writes: run.writes, listed })
   if (!unclaimed.length || run.queried) return changes
-  await act(crew, (d) => d.emit({ type: 'run.queried', task: task.id, run: run.id }))
+  await act(crew, (d) => {
+    reportableRun(d.state, d.setup, run.id, run.role)
+    d.emit({ type: 'run.queried', task: task.id, run: run.id })
+  })
   throw new BadInput(
     `Not recorded yet. These files changed during ${run.id}, and it is not known who changed them:\n${listPaths(unclaimed)}`,
     'Report again, and list in `files` (--file on the command line) those that belong to the task. ' +
@@ -46,18 +51,27 @@ async function claimChanges(crew: Crew, task: Task, run: Run, files: string[]): 
 
 /** A step's `output` is written before its report is journalled, so that no crash can leave a pass without it. */
 async function writeOutput(
-  root: string,
+  crew: Crew,
   task: Task,
   run: Run,
   text: string,
   audited?: Changes,
 ): Promise<Changes | undefined> {
+  const { root } = crew
   const path = stepOf(task, run.step).output?.replaceAll('{task}', task.id)
   if (!path) return audited
-  // While a parallel step writes, the change set is that step's to record.
-  const isRecorded = task.pinned?.workspace === 'in-place' && (audited || !task.base)
-  const before = isRecorded ? (task.origin ?? (await snapshot(root))) : undefined
-  writeFile(join(root, path), `${text}\n`)
-  const change = before ? (await compareTrees(root, before, await snapshot(root))).changes[path] : undefined
-  return change ? mergeChanges(audited ?? task.changes, { [path]: { ...change, output: true } }) : audited
+  const versionIn = async (tree: string | null): Promise<Version> =>
+    (await versionsIn(root, tree, [path])).get(path) ?? null
+  const isRecorded = task.pinned?.workspace === 'in-place'
+  const found = isRecorded ? await versionIn(await snapshot(root)) : null
+  // The audit took a while, and a run that was withdrawn meanwhile must leave no file.
+  reportableRun(crew.state, crew.setup, run.id, run.role)
+  if (unless(['EISDIR', 'ENOTDIR'], true, () => writeFile(join(root, path), `${text}\n`))) {
+    throw new JobFailed(`The step's output cannot be written to ${path}.`, 'Move what is in its way, and report again.')
+  }
+  if (!isRecorded) return audited
+  const after = await versionIn(await snapshot(root))
+  // The file has this text already if an earlier try died after writing it.
+  const before = found === after ? await versionIn(await commitOf(root)) : found
+  return mergeChanges(audited ?? task.changes, { [path]: { before, after, output: true } })
 }

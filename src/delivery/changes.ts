@@ -3,7 +3,8 @@ import { KNOWLEDGE_DIR } from '../config/paths.ts'
 import { mergeChanges, pathsWhere } from '../engine/changes.ts'
 import type { Change, Changes, Task } from '../engine/state.ts'
 import { mayWrite } from '../engine/writes.ts'
-import { compareTrees, snapshot, versionsIn } from '../git/trees.ts'
+import { wasCommitted } from '../git/history.ts'
+import { commitOf, compareTrees, snapshot, type Versions, versionsIn } from '../git/trees.ts'
 import { loggedWrites } from '../inbox/write-log.ts'
 
 export interface Audit {
@@ -22,20 +23,72 @@ export async function changesIn(root: string, changes: Changes, tree: string, by
   return mergeChanges(changes, Object.fromEntries(later))
 }
 
-/** The task's changes with those since its base snapshot. `listed` are the files and folders that a report claims. */
-export async function audit(root: string, task: Task, writes: string[][], listed: string[] = []): Promise<Audit> {
+/** What a report says of its run: where it may write, and the files and folders that it lists. */
+export interface Claim {
+  writes: string[][]
+  listed: string[]
+}
+
+/** The task's changes with those since its base snapshot. A run that was withdrawn has made no claim. */
+export async function audit(root: string, task: Task, claim?: Claim): Promise<Audit> {
   if (!task.base) return { changes: task.changes, unclaimed: [] }
-  const { changes, renames } = await compareTrees(root, task.base, await snapshot(root))
-  const claims = new Set([...loggedWrites(root, task), ...Object.keys(task.changes)])
-  const isListed = (path: string): boolean => listed.some((claim) => !claim || `${path}/`.startsWith(`${claim}/`))
-  const own = new Set(Object.keys(changes).filter((path) => claims.has(path) || isListed(path)))
+  const tree = await snapshot(root)
+  const { changes, renames } = await compareTrees(root, task.base, tree)
+  const paths = Object.keys(changes)
+  const listed = claim?.listed ?? []
+  const known = new Set([...loggedWrites(root, task), ...Object.keys(task.changes)])
+  const isListed = (path: string): boolean =>
+    listed.some((entry) => isWithin(path, entry) && (!isNote(path) || isWithin(entry, KNOWLEDGE_DIR)))
+  const own = new Set(paths.filter((path) => known.has(path) || isListed(path)))
   // Otherwise a file could be moved into the scope from where the role may not write.
   for (const pair of renames) if (pair.some((path) => own.has(path))) for (const path of pair) own.add(path)
-  const later = [...own].map((path) => [path, { ...changes[path], ...(!mayWrite(writes, path) && { outside: true }) }])
-  return {
-    changes: mergeChanges(task.changes, Object.fromEntries(later)),
-    unclaimed: Object.keys(changes).filter((path) => !own.has(path) && !isNote(path)),
+  // A file that takes the place of a folder, or the reverse, cannot be committed without what it replaces.
+  for (const path of paths) {
+    const above = foldersOf(path).find((folder) => Object.hasOwn(changes, folder))
+    if (above && (own.has(above) || own.has(path))) own.add(above).add(path)
   }
+  const untouched = listed.filter((path) => path && !own.has(path) && !Object.hasOwn(task.changes, path))
+  const later = [...[...own].map((path) => [path, changes[path]] as const), ...(await leftOver(root, tree, untouched))]
+  // Without a claim, only what the guard has let through is known to be allowed.
+  const isAllowed = (path: string): boolean => (claim ? mayWrite(claim.writes, path) : known.has(path))
+  // Once a role has changed a step's output, it is work like any other and needs the judges.
+  const marked = later.map(([path, change]) => [
+    path,
+    { ...change, output: undefined, ...(!isAllowed(path) && { outside: true }) },
+  ])
+  return {
+    changes: mergeChanges(task.changes, Object.fromEntries(marked)),
+    unclaimed: paths.filter((path) => !own.has(path) && !isNote(path)),
+  }
+}
+
+/** Those of `paths` that were uncommitted before the run. An earlier run may have left them, or the user. */
+async function leftOver(root: string, tree: string, paths: string[]): Promise<[string, Change][]> {
+  if (!paths.length) return []
+  const [committed, now] = await Promise.all([
+    versionsIn(root, await commitOf(root), paths),
+    versionsIn(root, tree, paths),
+  ])
+  return paths
+    .filter((path) => committed.get(path) !== now.get(path))
+    .map((path) => [path, { before: committed.get(path) ?? null, after: now.get(path) ?? null, shared: true }])
+}
+
+/** The paths that the task has put back as the branch has them, and so has wiped out work that is in no commit. */
+export async function undoneWork(root: string, changes: Changes, committed: Versions): Promise<string[]> {
+  const undone: string[] = []
+  for (const [path, { before, after }] of Object.entries(changes)) {
+    if (before && committed.get(path) === after && !(await wasCommitted(root, path, before))) undone.push(path)
+  }
+  return undone
+}
+
+function isWithin(path: string, folder: string): boolean {
+  return !folder || `${path}/`.startsWith(`${folder}/`)
+}
+
+function foldersOf(path: string): string[] {
+  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
 }
 
 /** What has changed in the checkout since the task began, and is not the task's. */

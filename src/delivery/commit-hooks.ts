@@ -4,9 +4,10 @@ import { dirname, join } from 'node:path'
 import { versionsOf } from '../engine/changes.ts'
 import type { Result } from '../engine/runs.ts'
 import type { Run } from '../engine/state.ts'
+import { tryGit } from '../git/git.ts'
 import { recentSubjects } from '../git/history.ts'
 import { runHook } from '../git/hooks.ts'
-import { fillIndex, withPrivateIndex } from '../git/trees.ts'
+import { copyIndex, fillIndex, withPrivateIndex } from '../git/trees.ts'
 import { excerpt } from './excerpt.ts'
 import type { JobAtHand } from './job.ts'
 import { subjectOf, trailersOf } from './message.ts'
@@ -16,7 +17,10 @@ export function passHooks(hand: JobAtHand, run: Run, head: string | null): Promi
   const { crew, task, signal } = hand
   const { root, setup } = crew
   return withPrivateIndex(async (index) => {
+    await copyIndex(root, index)
     await fillIndex(root, index, head, versionsOf(task.changes, 'after'))
+    // Without the files' times, a hook would take each of them for one with unstaged changes.
+    await tryGit(root, ['update-index', '-q', '--refresh'], { index })
     const subject = subjectOf(task, await recentSubjects(root))
     const file = join(dirname(index), 'COMMIT_EDITMSG')
     writeFileSync(file, `${subject}\n\n${trailersOf(run)}\n`)

@@ -4,11 +4,14 @@ const BUDGET = { trouble: 2600, end: 1000 }
 const LINE_LENGTH = 300
 const CONTEXT = { before: 2, after: 8 }
 
+/** How test runners and compilers mark a failure. Tests that pass log errors too, so these go first. */
+const VERDICT =
+  /^\s*((--- )?FAIL(ED)?\b|not ok\b|[✗✖×]|● (?!Console)|E {2})|\bAssertionError\b|\berror( TS\d+|\[E\d+\])|\bpanic(ked at|:)/
 const TROUBLE =
   /\b(fail(s|ed|ure|ing)?|errors?|exception|panic(ked)?|traceback|fatal|not ok)\b|\w(Error|Exception)\b|[✗✖×●]|^E {2}/i
 /** A test that passes may well have "error" in its name. */
-const HARMLESS =
-  /^\s*([✓✔√]|ok\b|(--- )?PASS\b|# Subtest|=== RUN)|\b(ok|PASSED)\s*(\[.*\])?$|\b0 (errors|failed|failures)\b/
+const PASSED = /^\s*([✓✔√]|ok\b|(--- )?PASS\b|# Subtest|=== RUN)/
+const HARMLESS = /\b(ok|PASSED)\s*(\[.*\])?$|\b0 (errors|failed|failures)\b|Failures: 0, Errors: 0/
 
 /** The part of a command's output that tells what went wrong: its first signs of trouble, and its end. */
 export function excerpt(output: string): string {
@@ -28,16 +31,18 @@ export function excerpt(output: string): string {
     }
     return left
   }
-  const unused = keep(aroundTrouble(lines), BUDGET.trouble)
+  const verdicts = around(lines, (line) => VERDICT.test(line))
+  const troubles = around(lines, (line) => TROUBLE.test(line) && !HARMLESS.test(line))
+  const unused = keep(troubles, keep(verdicts, BUDGET.trouble))
   keep([...lines.keys()].reverse(), BUDGET.end + unused)
   const shown = [...kept].sort((a, b) => a - b)
   const text = shown.map((index) => (index > 0 && !kept.has(index - 1) ? `[…]\n${lines[index]}` : lines[index]))
   return `~~~~\n${text.join('\n') || '(no output)'}\n~~~~`
 }
 
-function* aroundTrouble(lines: string[]): Generator<number> {
+function* around(lines: string[], isSign: (line: string) => boolean): Generator<number> {
   for (const [index, line] of lines.entries()) {
-    if (!TROUBLE.test(line) || HARMLESS.test(line)) continue
+    if (PASSED.test(line) || !isSign(line)) continue
     for (let near = index - CONTEXT.before; near <= index + CONTEXT.after; near++) yield near
   }
 }

@@ -1,5 +1,5 @@
 // Makes the task's commit, once, and only of the tree that has passed.
-import { fingerprintOf, pathsWhere, versionsOf } from '../engine/changes.ts'
+import { isSameChanges, pathsWhere, versionsOf } from '../engine/changes.ts'
 import { intendLanding, voidVerdicts } from '../engine/landing.ts'
 import { completeRun, type Result } from '../engine/runs.ts'
 import type { Landing, Run } from '../engine/state.ts'
@@ -14,8 +14,8 @@ import { check } from './check.ts'
 import { passHooks } from './commit-hooks.ts'
 import type { JobAtHand } from './job.ts'
 
-/** A try starts over when a hook or a check has rewritten a file, or the branch has moved. */
-const TRIES = 4
+/** A try starts over after a check, when a hook has rewritten a file, and when the branch has moved. */
+const TRIES = 8
 
 /** Gives a result only if there is no commit. */
 export async function land(hand: JobAtHand, run: Run): Promise<Result | undefined> {
@@ -33,24 +33,29 @@ async function tryLanding(hand: JobAtHand, run: Run): Promise<Result | undefined
   const changes = await hand.refreshChanges('user')
   const parent = await commitOf(root)
   const committed = await versionsIn(root, parent, Object.keys(changes))
+  const unapproved = await missingApprovals(root, hand.task, parent)
+  if (unapproved) return unapproved
   if (!pathsWhere(changes, ({ after }, path) => committed.get(path) !== after).length)
     return nothingToLand(hand, parent)
-  const obstacle = (await missingApprovals(root, hand.task, parent)) ?? voidVerdicts(setup, hand.task, run)
-  if (obstacle) return obstacle
+  const voided = voidVerdicts(setup, hand.task, run)
+  if (voided) return voided
   const branch = await readyBranch(root)
 
   const tree = await treeWith(root, parent, versionsOf(changes, 'after'))
-  if (hand.task.checked?.tree !== tree) {
-    const checked = await check(hand, run)
-    if (checked.verdict === 'fail') return checked
-    if (hand.task.checked?.tree !== tree) return undefined
+  const { checked } = hand.task
+  if (checked?.tree !== tree || (checked.verdict === 'unverified' && setup.commands.test)) {
+    const result = await check(hand, run)
+    // Checks take long enough for everything above to be out of date.
+    return result.verdict === 'fail' ? result : undefined
   }
   const message = await passHooks(hand, run, parent)
   // Many hooks fail for no other reason than that they have reformatted a file.
-  if (fingerprintOf(await hand.refreshChanges('crew')) !== fingerprintOf(changes)) return undefined
+  if (!isSameChanges(await hand.refreshChanges('crew'), changes)) return undefined
   if (typeof message !== 'string') return message
 
   const commit = await makeCommit(root, tree, parent, message)
+  // Hooks and signing take time as well, in which the user may have switched branches or begun a merge.
+  if ((await readyBranch(root)) !== branch) return undefined
   const refusal = hand.commit((d) => intendLanding(d, run, tree, { commit, parent, branch }))
   if (refusal) return refusal
   // git moves the branch only if it is still at `parent`.
@@ -92,8 +97,11 @@ async function conclude(hand: JobAtHand, run: Run, { branch, parent }: Landing):
     return false
   }
   // The commit was made beside the user's index, which would now show it as undone.
-  if ((await currentBranch(root)) === branch)
-    await stage(root, await versionsIn(root, branch, Object.keys(task.changes)))
+  if ((await currentBranch(root)) === branch) {
+    const before = await versionsIn(root, parent, Object.keys(task.changes))
+    const landed = pathsWhere(task.changes, ({ after }, path) => before.get(path) !== after)
+    await stage(root, await versionsIn(root, branch, landed))
+  }
   const body = await describeCommit(hand, commit, branch)
   hand.commit((d) => {
     d.emit({ type: 'land.complete', task: task.id, commit })

@@ -3,12 +3,13 @@ import type { Run, Task } from '../engine/state.ts'
 import { RUN_TRAILER, TASK_TRAILER } from '../git/history.ts'
 
 const CONVENTIONAL = /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: /
+const OFFER = /^Commit: +(`?)(\S.{0,199}?)\1 *$/m
 const TYPES = {
-  fix: /^(fix|repair|correct|resolve|prevent|bug)/i,
-  refactor: /^(refactor|rename|simplify|extract|clean)/i,
-  chore: /^(bump|upgrade|chore)/i,
+  fix: /^(fix|repair|correct|resolve|prevent|bug|bugfix)\b/i,
+  refactor: /^(refactor|rename|simplify|extract|clean|cleanup)\b/i,
+  chore: /^(bump|upgrade|chore)\b/i,
 }
-const DOCS = /\.(mdx?|rst|adoc|txt)$|^docs?\//i
+const DOCS = /\.(mdx?|rst|adoc)$|^docs?\//i
 
 export function trailersOf(run: Run): string {
   return `${TASK_TRAILER}: ${run.task}\n${RUN_TRAILER}: ${run.id}`
@@ -16,18 +17,23 @@ export function trailersOf(run: Run): string {
 
 /** A builder may give the subject in a line `Commit: …` of its report. Otherwise it is the title, in the log's style. */
 export function subjectOf(
-  task: Pick<Task, 'title' | 'tags' | 'changes' | 'commits' | 'reports'>,
+  task: Pick<Task, 'title' | 'tags' | 'changes' | 'commits' | 'reports' | 'pinned'>,
   recent: string[],
 ): string {
-  const reports = Object.values(task.reports)
-  const landed = reports.findLastIndex(({ by, verdict }) => by === 'land' && verdict === 'pass')
-  const byRoles = reports.slice(landed + 1).filter(({ by }) => by !== 'land' && by !== 'check')
-  const offered = byRoles.flatMap(({ body }) => /^Commit: +(\S.{0,199})$/m.exec(body)?.[1] ?? []).at(-1)
+  const reports = Object.entries(task.reports)
+  const landed = reports.findLastIndex(([, { by, verdict }]) => by === 'land' && verdict === 'pass')
+  // A judge who writes such a line names the commit that it looked at.
+  const builds = (name: string): boolean | undefined =>
+    task.pinned?.steps.some((step) => step.name === name && step.role && !step.judge)
+  const offers = reports.slice(landed + 1).flatMap(([step, { body }]) => (builds(step) && OFFER.exec(body)?.[2]) || [])
+  const offered = offers.at(-1)
   if (offered) return offered.trim()
 
   const isUsual = (pattern: RegExp, subjects = recent): boolean =>
     subjects.filter((subject) => pattern.test(subject)).length * 2 > subjects.length
   const isConventional = isUsual(CONVENTIONAL)
+  // Without its type, "fix: crash on start" would say the opposite.
+  if (!isConventional && !task.commits.length && CONVENTIONAL.test(task.title)) return task.title
   const isDocs = Object.keys(task.changes).every((path) => DOCS.test(path))
   const title = task.title.replace(CONVENTIONAL, '').replace(/\.$/, '')
   const words = task.commits.length && !isConventional ? `${isDocs ? 'Document' : 'Complete'} "${title}"` : title

@@ -14,7 +14,8 @@ export async function push(root: string, remote: string, branch: string): Promis
   const ref = `refs/heads/${branch}`
   if (/[~^:@]/.test(branch) || !(await commitOf(root, ref))) throw new BadInput(`There is no branch ${branch}.`)
   const { failure, output } = await runCommand(root, '"$@"', {
-    args: ['git', 'push', '--', remote, `${ref}:${ref}`],
+    // The user has confirmed this branch, and not the tags or submodules that git's config may add to it.
+    args: ['git', 'push', '--no-follow-tags', '--recurse-submodules=no', '--', remote, `${ref}:${ref}`],
     env: { ...gitEnv(), GIT_TERMINAL_PROMPT: '0' },
     timeoutSeconds: TIMEOUT_SECONDS,
   })

@@ -30,12 +30,16 @@ export async function serve(hand: JobAtHand, run: Run): Promise<Result | undefin
   const output = (): string => server?.output() ?? 'A server was running already, so its output is not here.\n'
   try {
     const failure = await whyNotHealthy(devserver, server, signal)
-    if (failure)
-      return { verdict: 'fail', body: `The dev server (\`${commands.dev}\`) ${failure}.\n\n${excerpt(output())}` }
+    const log = runFile(run, 'log')
+    writeFile(join(crew.root, log), output())
+    if (failure) {
+      const what = `The dev server (\`${commands.dev}\`) ${failure}.`
+      return { verdict: 'fail', body: [what, excerpt(output()), `The whole output is in ${log}.`].join('\n\n') }
+    }
     const url = new URL(devserver.healthUrl).origin
     hand.commit((d) => run.url || d.emit({ type: 'run.serving', task: run.task, run: run.id, url }))
     await settle(crew)
-    for await (const _ of ticks([], 1000, signal)) writeFile(join(crew.root, runFile(run, 'log')), output())
+    for await (const _ of ticks([], 1000, signal)) writeFile(join(crew.root, log), output())
     return undefined
   } finally {
     await server?.end()

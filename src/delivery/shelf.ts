@@ -4,21 +4,20 @@ import { recordChanges } from '../engine/runs.ts'
 import type { Change } from '../engine/state.ts'
 import { JobFailed } from '../errors.ts'
 import { git, tryGit } from '../git/git.ts'
-import { makeKeepsake } from '../git/history.ts'
+import { makeKeepsake, SHELVES } from '../git/history.ts'
 import { commitOf, snapshot, treeWith, versionsIn } from '../git/trees.ts'
-import { checkOut, isFile, mergeVersions } from '../git/worktree.ts'
-import { audit, listPaths } from './changes.ts'
+import { checkOut, isFile, mergeVersions, obstructed } from '../git/worktree.ts'
+import { audit, listPaths, undoneWork } from './changes.ts'
 import type { JobAtHand } from './job.ts'
 
 export async function shelve(hand: JobAtHand): Promise<void> {
   const { root } = hand.crew
-  // What a withdrawn run wrote has passed the guard, and nothing else of that run's is claimed.
-  const { changes, unclaimed } = await audit(root, hand.task, [])
+  const { changes, unclaimed } = await audit(root, hand.task)
   // Journalled before any file is touched, so that a second try does not take its predecessor's work for the user's.
   hand.commit((d, task) => recordChanges(d, task, changes))
   const { id, title } = hand.task
   const paths = Object.keys(changes)
-  const ref = paths.length ? `refs/agentcrew/${id}` : null
+  const ref = paths.length ? `${SHELVES}${id}` : null
   let left: string[] = []
   if (ref) {
     const head = await commitOf(root)
@@ -33,10 +32,13 @@ export async function shelve(hand: JobAtHand): Promise<void> {
       versionsIn(root, await snapshot(root), paths),
       versionsIn(root, head, paths),
     ])
+    const undone = await undoneWork(root, changes, committed)
     const isOnlyOurs = ({ after, shared }: Change, path: string): boolean =>
-      !shared && isFile(after) && now.get(path) === after && (committed.get(path) !== after || !after)
-    await checkOut(root, versionsOf(changes, 'before', pathsWhere(changes, isOnlyOurs)))
-    left = pathsWhere(changes, (change, path) => !isOnlyOurs(change, path) && now.get(path) !== change.before)
+      !shared && isFile(after) && now.get(path) === after && (committed.get(path) !== after || undone.includes(path))
+    const reverted = versionsOf(changes, 'before', pathsWhere(changes, isOnlyOurs))
+    for (const path of obstructed(root, reverted, now)) reverted.delete(path)
+    await checkOut(root, reverted)
+    left = pathsWhere(changes, ({ before }, path) => !reverted.has(path) && now.get(path) !== before)
   }
   hand.commit((d) => d.emit({ type: 'task.shelved', task: id, ref, left: [...left, ...unclaimed] }))
 }
@@ -59,22 +61,17 @@ export async function restore(hand: JobAtHand): Promise<void> {
     if (after !== undefined)
       restored.set(path, { ...change, before, after, ...(!isPlain && after === found && { shared: true }) })
   }
-  const conflicts = paths.filter((path) => !restored.has(path))
+  const back = Object.fromEntries([...restored].filter(([, { before, after }]) => before !== after))
+  const absent = pathsWhere(back, ({ after }, path) => now.get(path) !== after)
+  const versions = versionsOf(back, 'after', absent)
+  const conflicts = [...paths.filter((path) => !restored.has(path)), ...obstructed(root, versions, now)]
   if (conflicts.length) {
     throw new JobFailed(
       `These files have changed since, in the same places:\n${listPaths(conflicts)}`,
-      `\`git show ${shelf}\` shows the task's version.`,
+      `\`git show ${shelf}\` shows the task's version. Make each file as the task found it or as it left it.`,
     )
   }
-  const back = Object.fromEntries([...restored].filter(([, { before, after }]) => before !== after))
-  await checkOut(
-    root,
-    versionsOf(
-      back,
-      'after',
-      pathsWhere(back, ({ after }, path) => now.get(path) !== after),
-    ),
-  )
+  await checkOut(root, versions)
   hand.commit((d) => d.emit({ type: 'task.restored', task: id, changes: back }))
   if (shelf) await tryGit(root, ['update-ref', '-d', shelf])
 }

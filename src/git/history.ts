@@ -1,10 +1,12 @@
 // Commits and refs.
 import { existsSync } from 'node:fs'
 import { git, tryGit } from './git.ts'
-import { gitPath } from './trees.ts'
+import { gitPath, objectOf } from './trees.ts'
 
 export const TASK_TRAILER = 'Crew-Task'
 export const RUN_TRAILER = 'Crew-Run'
+/** Where the changes of tasks that were given up are kept. */
+export const SHELVES = 'refs/agentcrew/'
 
 const OPERATIONS = {
   MERGE_HEAD: 'merge',
@@ -34,12 +36,23 @@ export async function recentSubjects(root: string): Promise<string[]> {
   return stdout.split('\n').filter(Boolean)
 }
 
-/** The highest task number that any clone has committed, as far as this one has fetched. */
+/** The highest task number that any clone has committed, as far as this one has fetched, or that names saved changes. */
 export async function lastTaskNumber(root: string): Promise<number> {
-  const search = [`--grep=^${TASK_TRAILER}: TASK-`, '--no-show-signature', '--format=%B']
-  const { stdout } = await tryGit(root, ['log', '--all', ...search])
-  const trailers = [...stdout.matchAll(new RegExp(`^${TASK_TRAILER}: TASK-(\\d{1,9})$`, 'gm'))]
-  return trailers.reduce((most, [, number]) => Math.max(most, Number(number)), 0)
+  const search = ['--fixed-strings', `--grep=${TASK_TRAILER}: TASK-`, '--no-show-signature', '--format=%B']
+  const found = await Promise.all([
+    tryGit(root, ['log', '--all', ...search]),
+    tryGit(root, ['for-each-ref', '--format=%(refname)', SHELVES]),
+  ])
+  // A squash indents the messages that it joins.
+  const pattern = new RegExp(`^(?: *${TASK_TRAILER}: |${SHELVES})TASK-(\\d{1,9})$`, 'gm')
+  const numbers = found.flatMap(({ stdout }) => [...stdout.matchAll(pattern)])
+  return numbers.reduce((most, [, number]) => Math.max(most, Number(number)), 0)
+}
+
+/** Whether a commit in the history of HEAD has had this version at `path`. */
+export async function wasCommitted(root: string, path: string, version: string): Promise<boolean> {
+  const search = [`--find-object=${objectOf(version)}`, '--max-count=1', '--no-show-signature', '--format=%H']
+  return Boolean((await tryGit(root, ['log', ...search, '--', path])).stdout.trim())
 }
 
 /** The commit of `run` on `branch` since `parent`. It is found by its trailer, which survives an amend or a rebase. */
@@ -49,7 +62,7 @@ export async function commitOfRun(
   branch: string,
   parent: string | null,
 ): Promise<string | undefined> {
-  const search = ['--fixed-strings', `--grep=${RUN_TRAILER}: ${run}`, '--max-count=1']
+  const search = ['--basic-regexp', `--grep=${RUN_TRAILER}: ${run}$`, '--max-count=1']
   const { stdout } = await tryGit(root, ['rev-list', ...search, branch, ...(parent ? [`^${parent}`] : []), '--'])
   return stdout.trim() || undefined
 }

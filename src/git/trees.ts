@@ -8,6 +8,10 @@ import { git, tryGit } from './git.ts'
 
 export type Versions = Map<string, Version>
 
+export function objectOf(version: string): string {
+  return version.slice(version.indexOf(' ') + 1)
+}
+
 export async function withPrivateIndex<T>(use: (index: string) => Promise<T>): Promise<T> {
   const folder = mkdtempSync(join(tmpdir(), 'agentcrew-'))
   try {
@@ -27,16 +31,20 @@ export async function commitOf(root: string, name = 'HEAD'): Promise<string | nu
   return ok ? stdout.trim() : null
 }
 
+/** A copy of the user's index spares git from reading every file. */
+export async function copyIndex(root: string, index: string): Promise<void> {
+  const own = await gitPath(root, 'index')
+  const times = statSync(own, { throwIfNoEntry: false })
+  if (!times) return
+  copyFileSync(own, index)
+  // Its time tells git which entries are too fresh to trust.
+  utimesSync(index, times.atime, Math.floor(times.mtimeMs / 1000))
+}
+
 /** A tree of the checkout as it is now, with everything that git does not ignore. */
 export function snapshot(root: string): Promise<string> {
   return withPrivateIndex(async (index) => {
-    const own = await gitPath(root, 'index')
-    const times = statSync(own, { throwIfNoEntry: false })
-    if (times) {
-      // The copy spares git from reading every file. Its time tells git which entries are too fresh to trust.
-      copyFileSync(own, index)
-      utimesSync(index, times.atime, Math.floor(times.mtimeMs / 1000))
-    }
+    await copyIndex(root, index)
     // One unreadable file, or a nested repository with no commit, must not hide all the others. That gives exit 1.
     const added = await tryGit(root, ['-c', 'core.safecrlf=false', 'add', '--all', '--ignore-errors'], { index })
     if (/^fatal:|No space left/m.test(added.stderr)) throw new JobFailed(`git add failed: ${added.stderr.trim()}`)
@@ -89,7 +97,7 @@ export async function stage(root: string, versions: Versions, index?: string): P
 
 /** Fills a private index with `base` and then `versions`, and gives its tree. */
 export async function fillIndex(root: string, index: string, base: string | null, versions: Versions): Promise<string> {
-  await git(root, ['read-tree', base ?? '--empty'], { index })
+  await git(root, ['read-tree', ...(base ? ['--reset', '-i', base] : ['--empty'])], { index })
   await stage(root, versions, index)
   return git(root, ['write-tree'], { index })
 }
@@ -104,7 +112,9 @@ export interface Difference {
 }
 
 export async function compareTrees(root: string, from: string, to: string): Promise<Difference> {
-  const fields = records(await git(root, ['diff-tree', '-r', '-z', '--raw', '--no-abbrev', '--find-renames', from, to]))
+  // Two empty files are alike without having anything to do with each other.
+  const format = ['-r', '-z', '--raw', '--no-abbrev', '--find-renames', '--no-rename-empty']
+  const fields = records(await git(root, ['diff-tree', ...format, from, to]))
   const changes = new Map<string, Changes[string]>()
   const renames: Difference['renames'] = []
   const version = (mode = '', id = ''): Version => (Number(mode) ? `${mode} ${id}` : null)

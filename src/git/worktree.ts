@@ -1,15 +1,33 @@
 // Putting versions of files into the checkout.
-import { rmdirSync, rmSync } from 'node:fs'
+import { lstatSync, readdirSync, rmdirSync, rmSync, type Stats } from 'node:fs'
 import { dirname, join } from 'node:path'
 import type { Version } from '../engine/state.ts'
 import { unless } from '../errors.ts'
 import { git, tryGit } from './git.ts'
-import { stage, type Versions, withPrivateIndex } from './trees.ts'
+import { gitPath, objectOf, stage, type Versions, withPrivateIndex } from './trees.ts'
 
 const NESTED_REPOSITORY = '160000'
 
 export function isFile(version: Version): boolean {
   return !version?.startsWith(NESTED_REPOSITORY)
+}
+
+/**
+ * The paths at which `checkOut` would destroy something that the snapshot `seen` does not have there: an ignored file,
+ * a folder in the place of a file, or a file in the place of a folder.
+ */
+export function obstructed(root: string, versions: Versions, seen: Versions): string[] {
+  const statOf = (path: string): Stats | undefined =>
+    unless(['ENOENT', 'ENOTDIR'], undefined, () => lstatSync(join(root, path)))
+  const staysFile = (path: string): boolean => statOf(path)?.isDirectory() === false && versions.get(path) !== null
+  const staysInside = (path: string): boolean =>
+    statOf(path)?.isDirectory()
+      ? readdirSync(join(root, path)).some((name) => staysInside(`${path}/${name}`))
+      : staysFile(path)
+  const staysAbove = (path: string): boolean => path !== '.' && (staysFile(path) || staysAbove(dirname(path)))
+  return [...versions.keys()].filter(
+    (path) => versions.get(path) && !seen.get(path) && (staysAbove(dirname(path)) || staysInside(path)),
+  )
 }
 
 export async function checkOut(root: string, versions: Versions): Promise<void> {
@@ -37,11 +55,13 @@ export async function mergeVersions(
   if (!ours || !base || !theirs || [ours, base, theirs].some((version) => !version.startsWith('100'))) return undefined
   return withPrivateIndex(async (index) => {
     const folder = dirname(index)
-    const sides = new Map(Object.entries({ ours, base, theirs }))
-    await stage(root, sides, index)
-    await git(root, ['-c', 'core.autocrlf=false', 'checkout-index', '--all', `--prefix=${folder}/`], { index })
-    const files = [...sides.keys()].map((name) => join(folder, name))
+    // As git stores them: a checkout would convert their line ends.
+    const unpack = async (version: string): Promise<string> =>
+      join(folder, await git(folder, [`--git-dir=${await gitPath(root, '.')}`, 'unpack-file', objectOf(version)]))
+    const files = await Promise.all([unpack(ours), unpack(base), unpack(theirs)])
     if (!(await tryGit(root, ['merge-file', ...files])).ok) return undefined
-    return `${theirs.split(' ')[0]} ${await git(root, ['hash-object', '-w', '--no-filters', join(folder, 'ours')])}`
+    const [ourMode, baseMode, theirMode] = [ours, base, theirs].map((version) => version.split(' ')[0])
+    const merged = await git(root, ['hash-object', '-w', '--no-filters', files[0]])
+    return `${theirMode === baseMode ? ourMode : theirMode} ${merged}`
   })
 }

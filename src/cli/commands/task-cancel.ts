@@ -1,5 +1,6 @@
 import { act } from '../../crew/reconcile.ts'
 import { untilShelved } from '../../crew/tasks.ts'
+import { storyOf } from '../../crew/views/story.ts'
 import { taskView } from '../../crew/views/tasks.ts'
 import { cancelTask } from '../../engine/tasks.ts'
 import { reachCrew, steererOf } from '../open-crew.ts'
@@ -12,5 +13,7 @@ export async function run({ cwd, args: [typed = ''], flags }: Invocation<{ json?
   const { id } = await act(crew, (d) => cancelTask(d, typed, by))
   const { shelf } = await untilShelved(crew, id)
   const saved = shelf ? ` Its changes are saved as ${shelf}, and \`agentcrew task retry ${id}\` brings them back.` : ''
-  show(flags, taskView(crew, id), () => `${id} is cancelled.${saved}`)
+  const last = storyOf(crew, id).history.at(-1)
+  const left = last?.type === 'ask.raised' ? `${last.text} See \`agentcrew asks\`.` : (last?.body ?? '')
+  show(flags, taskView(crew, id), () => `${id} is cancelled.${saved}\n${left}`.trim())
 }

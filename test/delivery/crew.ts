@@ -1,0 +1,78 @@
+// A crew that the test plays, with a flow as short as a landing allows.
+import { execFileSync } from 'node:child_process'
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { Journal } from '../../src/inbox/journal.ts'
+import { INBOX, manualCrew } from '../support/project.ts'
+
+const SHORT = `steps:
+  - { name: build, role: dev }
+  - { name: check, action: check, on_fail: { goto: build, max: 1 } }
+  - { name: review, role: qa, judge: true, serve: true, on_fail: { goto: build, max: 1 } }
+  - { name: land, action: land, on_fail: { goto: build, max: 1 } }
+`
+
+export const CART = { 'src/cart.js': 'cart\n' }
+export const lines = (count, word = 'line') => Array.from({ length: count }, (_, n) => `${word} ${n}\n`).join('')
+
+export async function shop({ flow = SHORT, files = {}, ...options } = {}) {
+  const base = await manualCrew({ ...options, files: { '.agent-crew/flows/short.yaml': flow, ...files } })
+  const outside = (name) => join(base.base, name)
+  const journal = new Journal(base.dir)
+  /** The journal runs ahead of the files that are made from it. */
+  const withFiles =
+    (wait) =>
+    async (...args) => {
+      await wait(...args)
+      const { head } = journal.read()
+      const done = `${INBOX}/reconciled`
+      await base.until('the files to follow the journal', () => base.exists(done) && Number(base.read(done)) >= head)
+    }
+  const crew = {
+    ...base,
+    opened: withFiles(base.opened),
+    ended: withFiles(base.ended),
+    add: (title?, ...flags) => base.add(title, '--flow', 'short', ...flags),
+    /** Adds a task and builds it, up to its review. */
+    async built(files = CART, ...flags) {
+      const id = await crew.add(undefined, ...flags)
+      await crew.build(`${id}.build.1`, files)
+      await crew.opened(`${id}.review.1`)
+    },
+    /** Adds a task whose build is this shell script, and claims `paths`. */
+    async builtBy(script, paths, ...flags) {
+      await crew.add(undefined, ...flags)
+      crew.sh(script)
+      await crew.report('TASK-1.build.1', 'pass', ...paths.map((path) => `--file=${path}`))
+    },
+    approve: (attempt = 1, task = 'TASK-1') => crew.report(`${task}.review.${attempt}`),
+    async lands(attempt = 1, task = 'TASK-1') {
+      await crew.approve(attempt, task)
+      await crew.ended(task)
+    },
+    /** Waits for an ask, answers it and gives its text. */
+    async answer(kind, text) {
+      const ask = await crew.asked(kind)
+      await crew.ok('answer', ask.id, text)
+      return ask.text
+    },
+    shelved: () => crew.until('the checkout to be free', () => !crew.state().checkout),
+    sh: (script) =>
+      execFileSync('sh', ['-ec', script], { cwd: base.dir, env: base.env, encoding: 'utf8', stdio: 'pipe' }),
+    dirty: () => base.git('status', '--porcelain', '-uall').split('\n').filter(Boolean),
+    remove: (path) => rmSync(join(base.dir, path), { recursive: true }),
+    hook: (name, script) => base.write(`.git/hooks/${name}`, `#!/bin/sh\n${script}\n`, { mode: 0o755 }),
+    /** What commands have appended to `../<name>`, line by line. */
+    noted: (name) => (existsSync(outside(name)) ? readFileSync(outside(name), 'utf8').trim().split('\n') : []),
+    /** Waits until a command is at PAUSE, does `meanwhile`, and lets it go on. */
+    async whilePaused(meanwhile) {
+      await crew.until('a command to pause', () => existsSync(outside('paused')))
+      await meanwhile()
+      writeFileSync(outside('go'), '')
+    },
+  }
+  return crew
+}
+
+/** Shell source that waits, the first time, until `whilePaused` lets it go on. */
+export const PAUSE = 'touch ../paused; until [ -e ../go ]; do sleep 0.05; done'
