@@ -29,7 +29,7 @@ if (program) {
     renameSync(from, to)
   }
   childProcess.spawn = (command, args, options) => {
-    const what = /commit-tree|update-ref|update-index|errand\.js \w+/.exec(args.join(' '))?.[0]
+    const what = /commit-tree|update-ref|update-index|errand\.js \w+/.exec([command, ...args].join(' '))?.[0]
     // What git does to a private index is no effect.
     if (what && !options.env?.GIT_INDEX_FILE) reach(`run ${what}`)
     return spawn(command, args, options)
