@@ -32,5 +32,5 @@ export function writesAnything(writes: string[][]): boolean {
 
 export function describeWrites(writes: string[][]): string {
   const limits = writes.filter((globs) => globs.join() !== '**').map((globs) => globs.join(', '))
-  return limits.join('; and within that only ') || 'any file of the project'
+  return [...new Set(limits)].join('; and within that only ') || 'any file of the project'
 }

@@ -14,7 +14,7 @@ const body = z.string()
 export const roleTools: Tool[] = [
   tool(
     'report',
-    'End the run that you hold. `body` is Markdown.',
+    'End the run that you hold. `body` is Markdown. Give `files` or `acceptance` only if the assignment asks.',
     {
       run: z.string(),
       verdict: z.enum(VERDICTS),

@@ -25,7 +25,7 @@ test('every key of a 0.2 config takes effect or is reported as ignored', async (
 - build: \`pnpm run build\`
 - test: \`pnpm run test\`
 - QA starts from the skill \`/qa-only\`
-- Dev server: port 4321, ready when http://localhost:4321/up answers
+- Dev server: code starts it for QA with PORT=4321, and waits until http://localhost:4321/up answers
 - Quality standard: \`notes/quality.md\`
 
 ## Sources of truth

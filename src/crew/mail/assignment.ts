@@ -2,9 +2,10 @@
 import { join } from 'node:path'
 import { renderTemplate } from '../../config/template.ts'
 import { pathsWhere, versionsOf } from '../../engine/changes.ts'
-import { HUMAN } from '../../engine/flow.ts'
+import { HUMAN, type Step } from '../../engine/flow.ts'
 import { isWritingRun } from '../../engine/runs.ts'
-import { criteriaOf, isAgent, liveRuns, requireTask, stepOf } from '../../engine/select.ts'
+import { applies, criteriaOf, isAgent, liveRuns, requireTask, roleFor, stepOf } from '../../engine/select.ts'
+import type { Setup } from '../../engine/setup.ts'
 import { CREW, type Report, type Run, type Task } from '../../engine/state.ts'
 import { describeWrites, writesAnything } from '../../engine/writes.ts'
 import { patchBetween } from '../../git/trees.ts'
@@ -29,6 +30,7 @@ export async function postAssignment(crew: Crew, event: { run: string; seq: numb
     run,
     step,
     task: { ...task, body: clip(task.body, INLINE.task, taskFile(task.id)) },
+    later: laterSteps(setup, task, step),
     again: { [event.why ?? 'no']: true },
     byHand: !isAgent(setup, run.role),
     mayChange: writesAnything(run.writes) && describeWrites(run.writes),
@@ -36,7 +38,7 @@ export async function postAssignment(crew: Crew, event: { run: string; seq: numb
     feedback: feedback.map((report) => quote(task, report, INLINE.feedback)),
     earlier: reports
       .filter((report) => !feedback.includes(report))
-      .map((report) => quote(task, report, INLINE.earlier)),
+      .map((report) => setOff(quote(task, report, INLINE.earlier))),
     change: await describeChange(root, task, run),
     criteria: step.judge && criteriaOf(task.body).map((row, index) => `${index + 1}. ${row}`),
     serverLog: runFile(run, 'log'),
@@ -51,6 +53,19 @@ export async function postAssignment(crew: Crew, event: { run: string; seq: numb
 /** A failure is a builder's to address until the change has been altered. */
 function isUnanswered(report: Report, later: Report[], isJudge: boolean): boolean {
   return !isJudge && report.verdict === 'fail' && later.every(({ fingerprint }) => fingerprint === report.fingerprint)
+}
+
+function laterSteps(setup: Setup, task: Task, { stage }: Step): string[] {
+  const steps = task.pinned?.steps ?? []
+  return steps
+    .slice(steps.findLastIndex((step) => step.stage === stage) + 1)
+    .filter((step) => applies(setup, task, step))
+    .map((step) => (step.action ? step.name : `${step.name} (${roleFor(task, step)})`))
+}
+
+/** So that a report's headings do not pass for the task's. */
+function setOff(report: Report): Report {
+  return { ...report, body: report.body.replace(/^/gm, '> ') }
 }
 
 function clip(text: string, limit: number, file: string): string {

@@ -68,13 +68,15 @@ function aboutEnd(crew: Crew, { task: id, outcome, reason, by }: Event & { type:
   const { lead } = crew.setup
   // The lead has done these itself.
   if (by === lead || (isOnboarding({ id }) && outcome === 'done')) return undefined
+  const commits = crew.state.tasks[id]?.commits.map((commit) => commit.slice(0, 10)).join(' ')
+  const compare = commits ? `Compare the reports below with \`git show --stat ${commits}\`. ` : ''
   const next =
     outcome === 'done'
-      ? `Tell the user what changed and how it was verified. The whole reports are in ${artifactFile(id, '')}.`
+      ? `${compare}Tell the user what changed, what was verified and by whom, and what was not. The whole reports are in ${artifactFile(id, '')}.`
       : 'Tell the user in a line. Do not add it again unless they ask.'
   return {
     kind: 'notice',
     to: lead,
-    body: `${id} (${crew.state.tasks[id]?.title}) is ${outcome}.\n\n${reason}\n\n${next}`,
+    body: `${id} (${crew.state.tasks[id]?.title}) is ${outcome}.\n\n${next}\n\n${reason}`,
   }
 }

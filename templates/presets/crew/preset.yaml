@@ -25,4 +25,4 @@ roles:
     writes: []
   techwriter:
     description: Keeps the docs and release notes true.
-    writes: ["**/*.{md,mdx,rst,adoc}", "docs/**", "doc/**", "**/{README,CHANGELOG,NEWS}"]
+    writes: ["**/*.{md,mdx,rst,adoc}", "docs/**", "doc/**", "**/{README,CHANGELOG,NEWS}", "!.agent-crew/**"]

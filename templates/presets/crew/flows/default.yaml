@@ -16,6 +16,8 @@ steps:
       added, or something written again that the project already has?
       Pass what you would put your name to. Otherwise fail it, with a numbered list: file and line, what goes wrong,
       what would be right. Give every finding now, since rounds are few. Taste alone is no reason to fail.
+      Hold it to the briefs and the quality standard too, but leave the docs to a docs step if one follows. What you
+      read is evidence enough, since QA runs it next.
   - name: qa
     role: qa
     judge: true
