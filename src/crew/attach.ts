@@ -11,7 +11,7 @@ export async function attach({ root, setup }: Crew, role: string, hasTerminal: b
   const launch = readLaunch(root)
   const pane = launch && (await listPanes(launch, crewId(root))).own.find((own) => own.role === role)
   if (!launch || !pane) {
-    const command = setup.roles[role]?.alwaysOn ? 'agentcrew launch' : `agentcrew launch ${role}`
+    const command = role === setup.lead ? 'agentcrew launch' : `agentcrew launch ${role}`
     throw new BadInput(`${role} is not running.`, `Run \`${command}\`.`)
   }
   if (!hasTerminal && !process.env.TMUX) {

@@ -1,8 +1,10 @@
 // How the crew was launched. Every later start uses it. It holds the environment, so it lies outside the repository.
-import { mkdirSync, rmSync } from 'node:fs'
+import { existsSync, mkdirSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { basename, join } from 'node:path'
+import { basename, dirname, isAbsolute, join } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
 import { isNestingVariable } from '../agents/claude/nesting.ts'
+import { unless } from '../errors.ts'
 import { inboxPath } from '../inbox/paths.ts'
 import { readIfThere, readJson, writeFile } from '../system/files.ts'
 import { crewId } from '../system/identity.ts'
@@ -26,7 +28,8 @@ export function inheritedEnv(): Record<string, string> {
 }
 
 function ownFolder(root: string): string {
-  return join(process.env.XDG_STATE_HOME || join(homedir(), '.local', 'state'), 'agentcrew', crewId(root))
+  const { XDG_STATE_HOME: chosen = '' } = process.env
+  return join(isAbsolute(chosen) ? chosen : join(homedir(), '.local', 'state'), 'agentcrew', crewId(root))
 }
 
 /** Another shell may have another home, so the inbox says where the folder is. A copied inbox does not count. */
@@ -44,14 +47,24 @@ export function recordLaunch(root: string, programs: Pick<Launch, 'tmux' | 'clau
   if (folderOf(root) !== folder) forgetLaunch(root)
   mkdirSync(folder, { recursive: true, mode: 0o700 })
   const launch: Launch = { folder, node: process.execPath, ...programs, env: inheritedEnv() }
-  writePrivate(join(folder, 'launch.json'), JSON.stringify(launch))
+  // A `stop` that removes the folder just now has won, and the launch will say so.
+  unless(['ENOENT'], undefined, () => {
+    // Some people's home folder is a repository.
+    writePrivate(launch, join(folder, '.gitignore'), '*\n')
+    writePrivate(launch, join(folder, 'launch.json'), JSON.stringify(launch))
+  })
   writeFile(inboxPath(root, 'launch-folder'), folder)
 }
 
 export function forgetLaunch(root: string): void {
-  rmSync(folderOf(root), { recursive: true, force: true, maxRetries: 3 })
+  const folder = folderOf(root)
+  // A start that is under way may still be writing there. When that fails, the record's absence tells it why.
+  rmSync(join(folder, 'launch.json'), { force: true })
+  while (existsSync(folder)) unless(['ENOTEMPTY'], undefined, () => rmSync(folder, { recursive: true, force: true }))
 }
 
-export function writePrivate(path: string, text: string): void {
-  writeFile(path, text, PRIVATE)
+/** Writes into the launch's folder, or one below it. It fails rather than bring back a folder that `stop` has removed. */
+export function writePrivate({ folder }: Launch, path: string, text: string): void {
+  if (dirname(path) !== folder) unless(['EEXIST'], undefined, () => mkdirSync(dirname(path)))
+  writeFileAtomic.sync(path, text, { fsync: false, mode: PRIVATE })
 }

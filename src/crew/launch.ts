@@ -4,24 +4,25 @@ import { join, resolve } from 'node:path'
 import which from 'which'
 import { checkHooks } from '../doctor/claude.ts'
 import { missingPrograms } from '../doctor/machine.ts'
-import { roleEnded, wantRole } from '../engine/roles.ts'
+import { roleEnded, summon, wantRole } from '../engine/roles.ts'
 import { asksWhere, isAgent, memberOf, requireRole } from '../engine/select.ts'
 import { enabledRoles, type Setup } from '../engine/setup.ts'
-import type { Ask } from '../engine/state.ts'
+import type { Ask, State } from '../engine/state.ts'
 import { addOnboarding } from '../engine/tasks.ts'
 import { BadInput, JobFailed } from '../errors.ts'
-import { isAlive } from '../system/process.ts'
+import { Mailbox } from '../inbox/mailbox.ts'
+import { crewId } from '../system/identity.ts'
+import { listPanes } from '../tmux/panes.ts'
 import type { Crew } from './crew.ts'
-import { recordLaunch } from './launch-record.ts'
+import { inheritedEnv, readLaunch, recordLaunch } from './launch-record.ts'
 import { reconcile } from './reconcile.ts'
-import { isWanted } from './roles/health.ts'
+import { isUp, isWanted, isWell, waitsBehind } from './roles/health.ts'
 import { readInstructions } from './roles/prompt.ts'
-import { supervise } from './roles/supervise.ts'
-import { ensureTimer } from './upkeep.ts'
+import { takeStock } from './roles/supervise.ts'
 import { recordUsage } from './usage.ts'
 
 export interface Launched {
-  /** The roles that were asked for. */
+  /** The roles that were waited for. */
   roles: string[]
   wasRunning: boolean
   /** What keeps some of them from being ready. */
@@ -37,17 +38,25 @@ export async function launch(crew: Crew, named: string[]): Promise<Launched> {
   const { root, setup } = crew
   for (const name of named) requireAgent(setup, name)
   const agents = enabledRoles(setup).filter(({ name }) => isAgent(setup, name))
-  const alwaysOn = agents.filter((role) => role.alwaysOn).map(({ name }) => name)
   for (const { name } of agents) readInstructions(root, name)
-  // The journal may remember a crew that a reboot has ended.
-  if (crew.state.launched) await supervise(crew, true)
-  const wasRunning = crew.state.launched
-  if (!wasRunning) recordLaunch(root, findPrograms(root))
-  const roles = wasRunning && named.length ? named : [...new Set([...alwaysOn, ...named])]
+  await takeStock(crew)
+  const { state } = crew
+  const wasRunning = state.launched
+  // A role that the user has stopped stays so, except the one that they are about to talk to.
+  const usual = agents
+    .filter(({ name, alwaysOn }) => alwaysOn && (name === setup.lead || !memberOf(state, name).stopped))
+    .map(({ name }) => name)
+  const roles = [...new Set(wasRunning && named.length ? named : [...usual, ...named])]
+  if (!wasRunning || roles.some((role) => !isUp(memberOf(state, role)))) requireHooks(root)
+  // If every role has crashed, this shell may well have the cure.
+  const members = Object.values(state.roles)
+  const hasCrashed = members.some(({ status }) => status === 'crashed') && !members.some(isUp)
+  if (!wasRunning || hasCrashed) recordLaunch(root, await findPrograms(root))
   crew.commit((d) => {
     if (!d.state.launched) {
       d.emit({ type: 'crew.launched' })
       if (isOnboardingDue(root, d.setup)) addOnboarding(d)
+      for (const { name } of agents) if (hasUnfinished(root, d.state, name)) summon(d, name)
     }
     for (const role of roles) wantRole(d, role)
   })
@@ -57,7 +66,8 @@ export async function launch(crew: Crew, named: string[]): Promise<Launched> {
 export async function restart(crew: Crew, role: string, fresh: boolean): Promise<Ask[]> {
   requireAgent(crew.setup, role)
   readInstructions(crew.root, role)
-  if (crew.state.launched) await supervise(crew, true)
+  requireHooks(crew.root)
+  await takeStock(crew)
   crew.commit((d) => {
     if (!d.state.launched) throw new BadInput('The crew is not running.', 'Run `agentcrew launch`.')
     recordUsage(d, crew.root, role)
@@ -67,12 +77,23 @@ export async function restart(crew: Crew, role: string, fresh: boolean): Promise
   return untilReady(crew, [role])
 }
 
-function findPrograms(root: string): { tmux: string; claude: string } {
-  const missing = missingPrograms()
-  if (missing.length) throw new BadInput(missing.join('\n'), 'Then run `agentcrew doctor`.')
+/** A run summons its role by itself. A message, or a turn that was cut short, does not. */
+function hasUnfinished(root: string, state: State, role: string): boolean {
+  return memberOf(state, role).interrupted || new Mailbox(root, role).undelivered().length > 0
+}
+
+function requireHooks(root: string): void {
   const hooks = checkHooks(root)
   if (hooks.status === 'fail') throw new BadInput(`${hooks.detail}.`, hooks.fix)
-  return { tmux: resolve(which.sync('tmux')), claude: resolve(which.sync('claude')) }
+}
+
+async function findPrograms(root: string): Promise<{ tmux: string; claude: string }> {
+  const missing = missingPrograms()
+  if (missing.length) throw new BadInput(missing.join('\n'), 'Then run `agentcrew doctor`.')
+  const tmux = resolve(which.sync('tmux'))
+  // A tmux that does not work should fail now, before the crew counts as launched.
+  await listPanes({ tmux, env: inheritedEnv() }, crewId(root))
+  return { tmux, claude: resolve(which.sync('claude')) }
 }
 
 /** Onboarding is due while a file that its flow writes is missing. */
@@ -82,16 +103,26 @@ export function isOnboardingDue(root: string, setup: Setup): boolean {
 }
 
 async function untilReady(crew: Crew, roles: string[]): Promise<Ask[]> {
-  await reconcile(crew)
-  for await (const state of crew.follow()) {
+  for await (const _ of crew.follow()) {
+    // Not left to the timer, whose failures nobody would see.
+    await reconcile(crew)
+    const { root, state, setup } = crew
+    const pending = roles.filter((role) => !isWell(root, role, memberOf(state, role)))
+    if (!pending.length) return []
+    const launch = readLaunch(root)
+    const awaited = pending.flatMap((role) => [role, launch && waitsBehind(crew, launch, role)])
     const obstacles = asksWhere(
       state,
-      ({ kind, role = '' }) => roles.includes(role) && (kind === 'startup' || kind === 'crash'),
+      ({ kind, role = '' }) => awaited.includes(role) && (kind === 'startup' || kind === 'crash'),
     )
-    const pending = roles.filter((role) => !isAlive(memberOf(state, role).process))
-    if (obstacles.length || !pending.length) return obstacles
-    if (!pending.every((role) => isWanted(state, crew.setup, role))) break
-    ensureTimer(crew)
+    if (obstacles.length) return obstacles
+    if (!state.launched) break
+    const stopped = pending.find((role) => !isWanted(state, setup, role))
+    if (stopped)
+      throw new JobFailed(`${stopped} was stopped before it was ready.`, 'Run `agentcrew status` to see the crew.')
   }
-  throw new JobFailed('The crew was stopped before it was ready.', 'Run `agentcrew launch` to start it again.')
+  throw new JobFailed(
+    'The crew was stopped, or its tmux server ended, before it was ready.',
+    'Run `agentcrew launch` to start it again.',
+  )
 }

@@ -2,9 +2,9 @@
 import { rmSync } from 'node:fs'
 import which from 'which'
 import { crewEnded, roleEnded } from '../engine/roles.ts'
-import { memberOf, openTasks } from '../engine/select.ts'
+import { isOnDuty, memberOf, openTasks } from '../engine/select.ts'
 import type { State } from '../engine/state.ts'
-import { BadInput } from '../errors.ts'
+import { BadInput, JobFailed } from '../errors.ts'
 import { inboxPath } from '../inbox/paths.ts'
 import { endFamily } from '../system/family.ts'
 import { crewId } from '../system/identity.ts'
@@ -23,10 +23,20 @@ export interface StopOptions {
   onWait: (what: string[]) => void
 }
 
+/** The later command wins. */
+class Relaunched extends JobFailed {
+  constructor(what: string) {
+    super(`${what} was launched again meanwhile, and goes on running.`, 'Run `agentcrew status` to see the crew.')
+  }
+}
+
 export async function stopRole(crew: Crew, role: string, options: StopOptions): Promise<void> {
   if (!memberOf(crew.state, role).pane) requireAgent(crew.setup, role)
-  crew.commit((d) => d.state.launched && d.emit({ type: 'role.stopped', role }))
-  await letFinish(crew, options, (state) => (isFinishing(state, role) ? [role] : []))
+  crew.commit((d) => isOnDuty(d.state, role) && d.emit({ type: 'role.stopped', role }))
+  await letFinish(crew, options, (state) => {
+    if (isOnDuty(state, role)) throw new Relaunched(role)
+    return isFinishing(state, role) ? [role] : []
+  })
   await sweep(crew.root, role)
   crew.commit((d) => {
     recordUsage(d, crew.root, role)
@@ -39,21 +49,26 @@ export async function stopRole(crew: Crew, role: string, options: StopOptions): 
 export async function stopCrew(crew: Crew, options: StopOptions): Promise<void> {
   try {
     crew.commit((d) => d.state.launched && d.emit({ type: 'crew.stopped' }))
-    await letFinish(crew, options, (state) => [
-      ...Object.keys(state.roles).filter((role) => isFinishing(state, role)),
-      ...openTasks(state).flatMap(({ id, landing, worker }) =>
-        landing && isAlive(worker) ? `the commit of ${id}` : [],
-      ),
-    ])
-  } finally {
-    await sweep(crew.root)
+    await letFinish(crew, options, (state) => {
+      if (state.launched) throw new Relaunched('The crew')
+      const landing = openTasks(state).filter(({ landing, worker }) => landing && isAlive(worker))
+      const busy = Object.keys(state.roles).filter((role) => isFinishing(state, role))
+      return [...busy, ...landing.map(({ id }) => `the commit of ${id}`)]
+    })
+  } catch (error) {
+    if (!(error instanceof Relaunched)) await sweep(crew.root)
+    throw error
   }
+  await sweep(crew.root)
   crew.commit((d) => {
+    // The panes of a launch that has come in between must stay in the journal, or nobody would look after them.
+    if (d.state.launched) return
     for (const role of Object.keys(d.state.roles)) recordUsage(d, crew.root, role)
     crewEnded(d)
     for (const { id, worker } of Object.values(d.state.tasks)) if (worker) d.emit({ type: 'worker.ended', task: id })
   })
   await settle(crew)
+  if (crew.state.launched) throw new Relaunched('The crew')
 }
 
 export function requirePurgeable(state: State): void {
@@ -96,4 +111,6 @@ async function sweep(root: string, role?: string): Promise<void> {
   if (!server) return
   const { own } = await listPanes(server, crewId(root))
   await Promise.all(own.filter((pane) => !role || pane.role === role).map((pane) => closePane(server, pane)))
+  // A pane's process gets its mark a moment after it has started.
+  await endFamily({ root, role })
 }

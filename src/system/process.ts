@@ -1,6 +1,6 @@
 // Telling processes apart, and finding them. Linux has /proc; elsewhere `ps` is asked.
 import { spawn, spawnSync } from 'node:child_process'
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import type { ProcessId } from '../engine/state.ts'
 import { unless } from '../errors.ts'
 
@@ -13,8 +13,10 @@ export interface ListedProcess {
 const hasProc = process.platform === 'linux'
 
 /** A process may end while it is read, and another user's cannot be read at all. */
+const UNREADABLE = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM']
+
 function readProc(path: string): string {
-  return unless(['ENOENT', 'ESRCH', 'EACCES', 'EPERM'], '', () => readFileSync(`/proc/${path}`, 'utf8'))
+  return unless(UNREADABLE, '', () => readFileSync(`/proc/${path}`, 'utf8'))
 }
 
 /** The fields of /proc/PID/stat from the state on, or none for a process that has ended. */
@@ -44,6 +46,13 @@ export function thisProcess(): ProcessId {
 
 export function isAlive(id: ProcessId | null | undefined): boolean {
   return Boolean(id && identify(id.pid)?.started === id.started)
+}
+
+/** Whether the terminal that the process reads from has been closed. Only Linux tells. */
+export function hasLostTerminal(pid: number): boolean {
+  return (
+    hasProc && /^\/dev\/pts\/\d+ \(deleted\)$/.test(unless(UNREADABLE, '', () => readlinkSync(`/proc/${pid}/fd/0`)))
+  )
 }
 
 export function listProcesses(): ListedProcess[] {

@@ -1,6 +1,8 @@
-// A crew's panes. They are known by marks that the crew put on them, never by their names.
+// A crew's panes. They are known by a mark in the command that started them, never by their names.
 import { constants, writeFileSync } from 'node:fs'
+import { setTimeout as delay } from 'node:timers/promises'
 import { unless } from '../errors.ts'
+import { withoutSecrets } from '../system/secrets.ts'
 import { literal, type Server, type TmuxCommand, tmuxFailed, tryTmux } from './tmux.ts'
 
 export interface Pane {
@@ -15,8 +17,8 @@ export interface Pane {
 export interface Panes {
   /** Those of this crew. */
   own: Pane[]
-  /** The name of every session on the server, and whether there is a server at all. */
-  sessions: string[] | undefined
+  /** The name of every session on the server. */
+  sessions: string[]
 }
 
 export interface PaneStart {
@@ -24,25 +26,34 @@ export interface PaneStart {
   role: string
   session: string
   cwd: string
+  /** It is given one more argument, the mark, which it must ignore. */
   argv: string[]
   /** What the server runs when the pane's process dies: a script and its one argument. */
   onDeath: [string, string]
 }
 
-const FORMAT = '#{pane_id} #{pane_pid} #{pane_dead} #{pane_tty} #{@agentcrew_crew} #{@agentcrew_role} #{session_name}'
-const NO_SERVER = /no server running|error connecting to|server exited|no current target|lost server/
+/** tmux escapes tabs and newlines in names and commands. */
+const FORMAT = '#{pane_id}\t#{pane_pid}\t#{pane_dead}\t#{pane_tty}\t#{session_name}\t#{pane_start_command}'
+/** An option would be set too late: the user's hooks run between a session's creation and the next command. */
+const MARK = / agentcrew:(\w+):(\S+)$/
+const NO_SERVER =
+  /no server running|error connecting to .*\((No such file|Connection refused)|server exited|no current target|lost server/
+const REFUSED = /duplicate session|still active|can't find|no such (session|window|pane)/
+/** A server that is on its way out still takes a client, and then drops it. */
+const SERVER_RETRIES_MS = [100, 400, 1500]
 const LAST_LINES = 15
 
 export async function listPanes(server: Server, crew: string): Promise<Panes> {
   const listed = await tryTmux(server, [['list-panes', '-a', '-F', FORMAT]])
-  if (!listed.ok && NO_SERVER.test(listed.stderr)) return { own: [], sessions: undefined }
+  if (!listed.ok && NO_SERVER.test(listed.stderr)) return { own: [], sessions: [] }
   if (!listed.ok) throw tmuxFailed(listed)
   const panes = listed.stdout
-    .trimEnd()
     .split('\n')
+    .filter(Boolean)
     .map((line) => {
-      const [id = '', pid, dead, tty = '', mark, role = '', ...session] = line.split(' ')
-      return { mark, id, pid: Number(pid), dead: dead === '1', tty, role, session: session.join(' ') }
+      const [id = '', pid, dead, tty = '', session = '', command = ''] = line.split('\t')
+      const [, mark, role = ''] = MARK.exec(command) ?? []
+      return { mark, id, pid: Number(pid), dead: dead === '1', tty, role, session }
     })
   return { own: panes.filter(({ mark }) => mark === crew), sessions: panes.map(({ session }) => session) }
 }
@@ -57,44 +68,63 @@ export async function startPane(
   dead: Pane | undefined,
   mayStartServer: boolean,
 ): Promise<boolean> {
-  const commands = dead ? [['respawn-pane', '-t', dead.id, '-c', literal(start.cwd), ...start.argv]] : newSession(start)
-  const started = await tryTmux(server, commands, mayStartServer)
-  if (started.ok) return true
-  if (NO_SERVER.test(started.stderr) || /duplicate session|still active|can't find/.test(started.stderr)) return false
-  throw tmuxFailed(started)
+  const commands = dead ? respawn(start, dead) : newSession(start)
+  for (let tries = 0; ; tries++) {
+    const started = await tryTmux(server, commands, mayStartServer)
+    if (started.ok) return true
+    const isServerGone = NO_SERVER.test(started.stderr)
+    if (isServerGone ? !mayStartServer : REFUSED.test(started.stderr)) return false
+    if (!isServerGone || tries === SERVER_RETRIES_MS.length) throw tmuxFailed(started)
+    await delay(SERVER_RETRIES_MS[tries])
+  }
 }
 
-function newSession({ crew, role, session, cwd, argv, onDeath }: PaneStart): TmuxCommand[] {
-  const target = `=${session}:`
-  const ofSession = { 'destroy-unattached': 'off', 'status-right': '#{@agentcrew_line}', 'status-right-length': '100' }
-  const ofPane = {
-    'remain-on-exit': 'on',
-    '@agentcrew_crew': crew,
-    '@agentcrew_role': role,
-    '@agentcrew_script': onDeath[0],
-    '@agentcrew_spec': onDeath[1],
-  }
-  // Output or a failure would cover the pane with tmux's viewer.
-  const hook = "run-shell -b '/bin/sh #{q:@agentcrew_script} #{q:@agentcrew_spec} >/dev/null 2>&1 || true'"
+/** With several words tmux runs the program itself, and not through the user's shell. */
+function programOf({ crew, role, cwd, argv }: PaneStart): string[] {
+  return ['-c', literal(cwd), ...argv, `agentcrew:${crew}:${role}`]
+}
+
+/** The pane may be from an earlier launch, whose files lay elsewhere. */
+function respawn(start: PaneStart, { id }: Pane): TmuxCommand[] {
+  return [...supervision(start, id), ['respawn-pane', '-t', id, ...programOf(start)]]
+}
+
+function newSession(start: PaneStart): TmuxCommand[] {
+  const { session, role } = start
+  const options = { 'destroy-unattached': 'off', 'status-right': '#{@agentcrew_line}', 'status-right-length': '100' }
   return [
-    // With several words tmux runs the program itself, and not through the user's shell.
-    ['new-session', '-d', '-s', session, '-n', role, '-x', '160', '-y', '50', '-c', literal(cwd), ...argv],
-    ...Object.entries(ofPane).map((option) => ['set-option', '-p', '-t', target, ...option]),
-    ['set-hook', '-p', '-t', target, 'pane-died', hook],
-    ...Object.entries(ofSession).map((option) => ['set-option', '-t', target, ...option]),
+    ['new-session', '-d', '-s', session, '-n', role, '-x', '160', '-y', '50', ...programOf(start)],
+    ...Object.entries(options).map((option) => ['set-option', '-t', `=${session}:`, ...option]),
+    // A hook of the user's may have opened another pane or window, and made that the current one.
+    ...supervision(start, `=${session}:^.{top-left}`),
   ]
 }
 
-/** The session ends with it, unless the user has opened panes of their own there. */
-export async function closePane(server: Server, pane: Pane): Promise<void> {
-  await tryTmux(server, [['kill-pane', '-t', pane.id]])
+function supervision({ onDeath: [script, spec] }: PaneStart, pane: string): TmuxCommand[] {
+  const options = { 'remain-on-exit': 'on', '@agentcrew_script': script, '@agentcrew_spec': spec }
+  // Output or a failure would cover the pane with tmux's viewer.
+  const hook = "run-shell -b '/bin/sh #{q:@agentcrew_script} #{q:@agentcrew_spec} >/dev/null 2>&1 || true'"
+  return [
+    ...Object.entries(options).map((option) => ['set-option', '-p', '-t', pane, ...option]),
+    ['set-hook', '-p', '-t', pane, 'pane-died', hook],
+  ]
+}
+
+/**
+ * The session ends with it, unless the user has opened panes of their own there. A pane that has got a new process
+ * since it was listed stays.
+ */
+export async function closePane(server: Server, { id, pid }: Pane): Promise<void> {
+  await tryTmux(server, [['if-shell', '-F', '-t', id, `#{==:#{pane_pid},${pid}}`, `kill-pane -t ${id}`]])
 }
 
 /** For the user to read. No decision rests on it. */
 export async function lastLines(server: Server, pane: Pane | undefined): Promise<string> {
   if (!pane) return '(its pane is gone)'
   const { stdout } = await tryTmux(server, [['capture-pane', '-p', '-J', '-S', `-${LAST_LINES}`, '-t', pane.id]])
-  const lines = stdout.split('\n').map((line) => line.trimEnd().slice(0, 200))
+  const lines = withoutSecrets(stdout, server.env)
+    .split('\n')
+    .map((line) => line.trimEnd().slice(0, 200))
   return lines.filter(Boolean).slice(-LAST_LINES).join('\n') || '(its pane is empty)'
 }
 

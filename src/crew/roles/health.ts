@@ -1,11 +1,12 @@
 // How a role's processes are, as far as that can be told without asking tmux.
-import { activityOf, wasInterrupted } from '../../agents/claude/user-settings.ts'
-import { dialogsOf, lookUp, memberOf, shouldRun } from '../../engine/select.ts'
+import { activityOf, isTrusted, wasInterrupted } from '../../agents/claude/user-settings.ts'
+import { dialogsOf, isAgent, lookUp, memberOf, shouldRun } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
 import type { Member, State } from '../../engine/state.ts'
 import { holderOf } from '../../inbox/presence.ts'
-import { isAlive } from '../../system/process.ts'
+import { hasLostTerminal, isAlive } from '../../system/process.ts'
 import type { Crew } from '../crew.ts'
+import type { Launch } from '../launch-record.ts'
 
 const TOOLS_START_MS = 60_000
 
@@ -14,9 +15,19 @@ export function isWanted(state: State, setup: Setup, name: string): boolean {
   return role !== undefined && shouldRun(state, role)
 }
 
+/** The role has a process, or is between two. */
+export function isUp({ status }: Member): boolean {
+  return status !== 'off' && status !== 'crashed'
+}
+
+/** Ready, and still able to work. A process may outlive its pane, and a wrapper script its agent. */
+export function isWell(root: string, name: string, member: Member): boolean {
+  const { pane, process } = member
+  return pane !== null && isAlive(process) && !hasLostTerminal(pane.pid) && !hasLostTools(root, name, member)
+}
+
 /** Claude Code does not start an MCP server again, and without it a role cannot report. */
-export function hasLostTools(root: string, name: string, { pane, process, since }: Member): boolean {
-  if (!process) return false
+function hasLostTools(root: string, name: string, { pane, since }: Member): boolean {
   const tools = holderOf(root, `tools-${name}`)
   return tools?.owner === pane?.pid ? !isAlive(tools) : Date.now() - since > TOOLS_START_MS
 }
@@ -28,11 +39,18 @@ export function isWorking(state: State, name: string): boolean {
   return member.status === 'busy' && !waits && !wasInterrupted(member, 1000)
 }
 
+/** The role whose start `name` waits for. The user should meet the trust dialog in one pane, not in every role's. */
+export function waitsBehind({ root, state, setup }: Crew, launch: Launch, name: string): string | undefined {
+  const first = [setup.lead, ...Object.keys(setup.roles)].find((role) => isWanted(state, setup, role))
+  return first && first !== name && !memberOf(state, first).process && !isTrusted(root, launch.env) ? first : undefined
+}
+
 /** The roles that are not simply up and wanted, or down and unwanted. */
 export function unsettledRoles({ root, state, setup }: Crew): string[] {
   return [...new Set([...Object.keys(setup.roles), ...Object.keys(state.roles)])].filter((name) => {
     const member = memberOf(state, name)
-    if (!isWanted(state, setup, name)) return member.status !== 'off' && member.status !== 'crashed'
-    return !isAlive(member.process) || hasLostTools(root, name, member)
+    if (isWanted(state, setup, name)) return !isWell(root, name, member)
+    // A crashed role keeps its pane and its ask for as long as it could be started again.
+    return member.status === 'crashed' ? !isAgent(setup, name) || !setup.roles[name]?.enabled : isUp(member)
   })
 }

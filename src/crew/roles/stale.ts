@@ -18,7 +18,7 @@ function checksumFor({ root, setup }: Crew, name: string): string {
 }
 
 export function noteSettings(crew: Crew, launch: Launch, name: string): void {
-  writePrivate(join(launch.folder, name, 'checksum'), checksumFor(crew, name))
+  writePrivate(launch, join(launch.folder, name, 'checksum'), checksumFor(crew, name))
 }
 
 /** The running roles that would be started differently now. */

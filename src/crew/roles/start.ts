@@ -4,19 +4,24 @@ import { join } from 'node:path'
 import { invocationOf } from '../../agents/claude/invocation.ts'
 import { roleUnstartable } from '../../engine/roles.ts'
 import { memberOf, requireRole } from '../../engine/select.ts'
-import { JobFailed, UserError, unless } from '../../errors.ts'
+import { hasCode, JobFailed, UserError, unless } from '../../errors.ts'
 import { packagePath } from '../../package.ts'
 import { crewId, identityEnv, SESSION_VARIABLE } from '../../system/identity.ts'
 import { Killed } from '../../system/program.ts'
-import { listPanes, type Pane, type Panes, startPane } from '../../tmux/panes.ts'
+import { closePane, listPanes, type Pane, type Panes, startPane } from '../../tmux/panes.ts'
 import { errandOf } from '../background.ts'
 import type { Crew } from '../crew.ts'
-import { type Launch, writePrivate } from '../launch-record.ts'
+import { type Launch, readLaunch, writePrivate } from '../launch-record.ts'
 import { costLogOf } from '../usage.ts'
 import { composePrompt } from './prompt.ts'
 import { noteSettings } from './stale.ts'
 
-/** Gives the new pane, or nothing if another process was faster or the start has failed. */
+interface Program {
+  argv: string[]
+  env: Record<string, string>
+}
+
+/** Gives the new pane, or nothing if another process was faster, the start has failed or the crew has been stopped. */
 export async function startRole(crew: Crew, launch: Launch, name: string, panes: Panes): Promise<Pane | undefined> {
   const id = crewId(crew.root)
   const dead = panes.own.find(({ role }) => role === name)
@@ -24,19 +29,29 @@ export async function startRole(crew: Crew, launch: Launch, name: string, panes:
   const script = packagePath('templates', 'runtime', 'start.sh')
   try {
     const argv = ['/bin/sh', script, describeRole(crew, launch, name, session)]
-    const onDeath = writeSpec(join(launch.folder, 'reconcile.spec'), errandOf(crew.root, ['reconcile']))
+    const onDeath = writeSpec(
+      launch,
+      join(launch.folder, 'reconcile.spec'),
+      crew.root,
+      errandOf(crew.root, ['reconcile']),
+    )
     const start = { crew: id, role: name, session, cwd: crew.root, argv }
     if (!(await startPane(launch, { ...start, onDeath: [script, onDeath] }, dead, !panes.own.length))) return undefined
   } catch (error) {
+    if (hasCode(error, 'ENOENT') && !readLaunch(crew.root)) return undefined
     if (!(error instanceof UserError) || error instanceof Killed) throw error
     crew.commit((d) => roleUnstartable(d, name, error.explanation))
     return undefined
   }
-  return (await listPanes(launch, id)).own.find(({ role }) => role === name)
+  const pane = (await listPanes(launch, id)).own.find(({ role }) => role === name)
+  if (readLaunch(crew.root)) return pane
+  // `stop` may have looked for panes before there was this one.
+  if (pane) await closePane(launch, pane)
+  return undefined
 }
 
 /** tmux gives a meaning to most signs in a session's name. */
-function freeName(wanted: string, taken: string[] = []): string {
+function freeName(wanted: string, taken: string[]): string {
   const safe = wanted.replace(/[^\p{L}\p{N}_]+/gu, '-').replace(/^-/, '')
   const base = [...safe].slice(-60).join('')
   let name = base
@@ -66,17 +81,20 @@ function describeRole(crew: Crew, launch: Launch, name: string, session: string)
     conversation: memberOf(crew.state, name).conversation,
     meter: costLogOf(root, name),
   })
-  for (const [path, text] of Object.entries(files)) writePrivate(path, text)
+  for (const [path, text] of Object.entries(files)) writePrivate(launch, path, text)
   noteSettings(crew, launch, name)
-  return writeSpec(join(folder, 'start.spec'), {
+  return writeSpec(launch, join(folder, 'start.spec'), root, {
     argv: [launch.claude, ...args],
     env: { ...inherited, PWD: root, ...env, ...role.env, ...identityEnv(root, name), [SESSION_VARIABLE]: session },
   })
 }
 
 /** For start.sh. In a file, no secret shows in tmux's argv and no length limit of tmux's applies. */
-function writeSpec(path: string, { argv, env }: { argv: string[]; env: Record<string, string> }): string {
-  const words = [...Object.entries(env).map(([name, value]) => `${name}=${value}`), ...argv]
-  writePrivate(path, words.map((word) => `${word.replaceAll('\\', '\\\\').replaceAll('\n', '\\n')}\n`).join(''))
+function writeSpec(launch: Launch, path: string, cwd: string, { argv, env }: Program): string {
+  // env(1) would take a path with an equals sign for one more variable.
+  const program = argv[0]?.includes('=') ? ['/bin/sh', '-c', 'exec "$@"', 'sh', ...argv] : argv
+  const words = [cwd, ...Object.entries(env).map(([name, value]) => `${name}=${value}`), ...program]
+  const lines = words.map((word) => `${word.replaceAll('\\', '\\\\').replaceAll('\n', '\\n')}\n`)
+  writePrivate(launch, path, lines.join(''))
   return path
 }

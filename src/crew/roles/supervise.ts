@@ -9,7 +9,7 @@ import { crewId, roleIn } from '../../system/identity.ts'
 import { closePane, lastLines, listPanes, type Pane, type Panes } from '../../tmux/panes.ts'
 import type { Crew } from '../crew.ts'
 import { type Launch, readLaunch } from '../launch-record.ts'
-import { hasLostTools, isWanted, isWorking, unsettledRoles } from './health.ts'
+import { isUp, isWanted, isWell, isWorking, unsettledRoles, waitsBehind } from './health.ts'
 
 /** How long a start may take before the user is told. A folder that is not trusted is sure to show a dialog. */
 const PATIENCE_MS = { trusted: 20_000, untrusted: 3000 }
@@ -22,24 +22,46 @@ interface Survey {
   panes: Panes
 }
 
-/** A process may outlive its pane for a moment. `askTmux` finds that out even if every role seems well. */
-export async function supervise(crew: Crew, askTmux = false): Promise<void> {
+export async function supervise(crew: Crew): Promise<void> {
   const seen = crew.state
   const names = unsettledRoles(crew)
-  if (!names.length && !askTmux) return
+  if (names.length) await look(crew, seen, () => names)
+}
+
+/**
+ * For a command that is about to start roles. The journal may remember a crew that a reboot has ended, and may have
+ * been removed from under one that still runs, so tmux is asked even if all seems well.
+ */
+export async function takeStock(crew: Crew): Promise<void> {
+  const seen = crew.state
+  const up = Object.keys(seen.roles).filter((name) => isUp(memberOf(seen, name)))
+  if (!seen.launched && !up.length && !readLaunch(crew.root)) return
+  const isKnown = ({ role, pid }: Pane): boolean => memberOf(seen, role).lastPid === pid
+  await look(crew, seen, ({ own }) => [...new Set([...up, ...own.flatMap((pane) => (isKnown(pane) ? [] : pane.role))])])
+  await supervise(crew)
+}
+
+async function look(crew: Crew, seen: State, namesIn: (panes: Panes) => string[]): Promise<void> {
   const launch = readLaunch(crew.root)
-  const panes = launch && (await listPanes(launch, crewId(crew.root)))
-  const wereUp = Object.values(seen.roles).some(({ status }) => status !== 'off' && status !== 'crashed')
-  if (!launch || !panes || (wereUp && !panes.own.length)) await acceptEnd(crew, seen)
-  else await Promise.all(names.map((name) => superviseRole({ crew, launch, seen, panes }, name)))
+  if (!launch) return acceptEnd(crew, seen, (state) => state.launchedAt === seen.launchedAt)
+  const panes = await listPanes(launch, crewId(crew.root))
+  // A role that is being stopped or has been replaced since is no sign that the whole crew has gone.
+  const missesPane = (state: State): boolean =>
+    Object.entries(seen.roles).some(([name, was]) => {
+      const now = memberOf(state, name)
+      return isUp(was) && isUp(now) && now.lastPid === was.lastPid && isWanted(state, crew.setup, name)
+    })
+  if (!panes.own.length && missesPane(seen)) return acceptEnd(crew, seen, missesPane)
+  await Promise.all(namesIn(panes).map((name) => superviseRole({ crew, launch, seen, panes }, name)))
 }
 
 /** The machine was restarted, or the user has ended tmux. Neither is a reason to start anything. */
-async function acceptEnd(crew: Crew, seen: State): Promise<void> {
-  for (const [role, { pane }] of Object.entries(seen.roles)) {
-    if (pane) await endFamily({ root: crew.root, role, owner: pane.pid })
-  }
-  crew.commit((d) => d.state.launchedAt === seen.launchedAt && crewEnded(d))
+async function acceptEnd(crew: Crew, seen: State, stillHolds: (state: State) => boolean): Promise<void> {
+  const { root } = crew
+  await Promise.all(
+    Object.entries(seen.roles).map(([role, { pane }]) => pane && endFamily({ root, role, owner: pane.pid })),
+  )
+  crew.commit((d) => stillHolds(d.state) && crewEnded(d))
 }
 
 async function superviseRole(survey: Survey, name: string): Promise<void> {
@@ -58,6 +80,7 @@ async function superviseRole(survey: Survey, name: string): Promise<void> {
   else if (member.pane) await tend(survey, name, member.pane, pane, commit)
   else if (isWanted(seen, crew.setup, name)) await startIfDue(survey, name, pane)
   else {
+    if (pane) await endFamily({ root: crew.root, role: name, owner: pane.pid })
     if (pane) await closePane(survey.launch, pane)
     commit((d) => isWanted(d.state, d.setup, name) || roleEnded(d, name))
   }
@@ -71,7 +94,8 @@ async function tend(
   commit: (command: (d: Decision) => void) => void,
 ): Promise<void> {
   const { root } = crew
-  const isDown = !pane || pane.dead || hasLostTools(root, role, memberOf(seen, role))
+  const member = memberOf(seen, role)
+  const isDown = !pane || pane.dead || (member.process !== null && !isWell(root, role, member))
   if (!isWanted(seen, crew.setup, role)) {
     if (!isDown && isWorking(seen, role)) return
     await endFamily({ root, role, owner: pid })
@@ -81,7 +105,7 @@ async function tend(
     const lines = await lastLines(launch, pane)
     await endFamily({ root, role, owner: pid })
     commit((d) => roleDied(d, role, pid, lines))
-  } else if (memberOf(seen, role).status === 'starting' && !dialogsOf(seen, role).length) {
+  } else if (member.status === 'starting' && !dialogsOf(seen, role).length) {
     if (Date.now() - since < PATIENCE_MS[isTrusted(root, launch.env) ? 'trusted' : 'untrusted']) return
     const lines = await lastLines(launch, pane)
     commit((d) => roleStuck(d, role, 'starting', pid, lines))
@@ -89,11 +113,8 @@ async function tend(
 }
 
 async function startIfDue({ crew, launch, seen, panes }: Survey, role: string, pane: Pane | undefined): Promise<void> {
-  const { root, setup } = crew
-  if ((memberOf(seen, role).dueAt ?? 0) > Date.now()) return
-  // The user should meet the trust dialog once, in the lead's pane, and not in every role's.
-  const leadIsStarting = isWanted(seen, setup, setup.lead) && !memberOf(seen, setup.lead).process
-  if (role !== setup.lead && leadIsStarting && !isTrusted(root, launch.env)) return
+  const { root } = crew
+  if ((memberOf(seen, role).dueAt ?? 0) > Date.now() || waitsBehind(crew, launch, role)) return
   // `restart` journals the end first, so the old process may still be there.
   if (pane) await endFamily({ root, role, owner: pane.pid })
   const { startRole } = await import('./start.ts')
