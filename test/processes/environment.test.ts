@@ -1,0 +1,82 @@
+// What a role gets from the shell that launched the crew, and what it does not.
+import { appendFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { liveCrew, only } from '../support/live.ts'
+import { INBOX } from '../support/project.ts'
+import { argvOf, envOf, replaced, signal, standIn } from './machine.ts'
+
+test('the default shell is fish: no login shell parses the launch line', async () => {
+  const crew = await liveCrew({ launch: false, config: only('dev') })
+  // It fails at whatever it is given, so this holds for any shell and needs none installed.
+  standIn(crew, 'fish', 'echo "$@" >>"$HOME/parsed"; exit 127')
+  crew.env.SHELL = join(crew.base, 'stand-ins/fish')
+  writeFileSync(join(crew.home, '.tmux.conf'), `set -g default-shell ${crew.env.SHELL}\n`)
+  await crew.ok('launch', '--detach')
+  await crew.ok('restart', 'dev')
+  await crew.ok('send', 'dev', 'Hello')
+  await crew.hears('dev', 'Hello')
+  expect(crew.exists('../home/parsed') ? crew.read('../home/parsed') : '').not.toContain('start.sh')
+})
+
+test("the tmux server is older than the launching shell: roles get the shell's environment, and no secret shows", async () => {
+  const crew = await liveCrew({ launch: false, config: { roles: { ...only('dev').roles, architect: true } } })
+  await crew.exec('tmux', ['new-session', '-d', 'cat'], { env: { SHOP_TOKEN: 'stale', OF_THE_SERVER: '1' } })
+  const secret = 'hush-7f3a9c1e'
+  const env = { SHOP_TOKEN: secret, ODD: ' two\nlines \\n $(id) \'"ш с;\n', 'not.a-name': '' }
+  expect(await crew.exec('agentcrew', ['launch', '--detach'], { env })).toMatchObject({ code: 0 })
+  const first = crew.pid('dev')
+  const seen = [envOf(first)]
+  signal(first)
+  seen.push(envOf(await replaced(crew, 'dev', first)))
+  await crew.exec('agentcrew', ['send', 'architect', 'Hello'], { env: { SHOP_TOKEN: 'of a later shell' } })
+  await crew.hears('architect', 'Hello')
+  seen.push(envOf(crew.pid('architect')))
+  for (const found of seen) {
+    expect(found).toMatchObject({ SHOP_TOKEN: secret, ODD: env.ODD })
+    expect(found).not.toHaveProperty('OF_THE_SERVER')
+  }
+
+  const shown = [
+    ...crew.processes().map(({ command }) => command),
+    ...argvOf(crew.tmux('display', '-p', '#{pid}')),
+    crew.tmux('list-panes', '-a', '-F', '#{pane_start_command}'),
+  ]
+  expect(shown.join('\n')).not.toContain(secret)
+  expect(await crew.exec('grep', ['-rl', secret, '.'])).toMatchObject({ code: 1, stdout: '' })
+  const folder = crew.read(`${INBOX}/launch-folder`)
+  const files = (await crew.exec('grep', ['-rl', secret, folder])).stdout.trim().split('\n')
+  for (const path of [folder, ...files]) expect(statSync(path).mode & 0o077).toBe(0)
+})
+
+test('the home folder lies in the repository: git does not see the launch record', async () => {
+  const crew = await liveCrew({ launch: false, config: only() })
+  crew.env.XDG_STATE_HOME = join(crew.dir, '.local/state')
+  await crew.ok('launch', '--detach')
+  expect([crew.exists('.local/state/agentcrew'), crew.git('status', '--porcelain')]).toEqual([true, ''])
+})
+
+test('the crew is launched from inside a Claude Code shell', async () => {
+  const crew = await liveCrew({ launch: false, config: only('dev') })
+  const env = {
+    CLAUDECODE: '1',
+    CLAUDE_CODE_ENTRYPOINT: 'cli',
+    CLAUDE_CODE_CHILD_SESSION: '1',
+    CLAUDE_PID: `${process.pid}`,
+  }
+  expect(await crew.exec('agentcrew', ['launch'], { env })).toMatchObject({ code: 0 })
+  for (const name of Object.keys(env)) expect(envOf(crew.pid('dev'))).not.toHaveProperty(name)
+  await crew.ok('send', 'dev', 'Hello')
+  await crew.hears('dev', 'Hello')
+})
+
+test("a role's prompt and environment are larger than a tmux command may be", async () => {
+  const crew = await liveCrew({ launch: false, config: only('dev') })
+  appendFileSync(join(crew.dir, '.agent-crew/agents/dev/CLAUDE.md'), `${'Take care.\n'.repeat(15_000)}The last line.\n`)
+  const env = { LARGE: 'ü\n'.repeat(30_000), LARGER: 'x'.repeat(120_000) }
+  expect(await crew.exec('agentcrew', ['launch'], { env })).toMatchObject({ code: 0 })
+  expect(envOf(crew.pid('dev'))).toMatchObject(env)
+  await crew.ok('send', 'dev', 'Hello')
+  await crew.hears('dev', 'Hello')
+  expect(crew.requests[0].system).toContain('Take care.\nThe last line.')
+})
