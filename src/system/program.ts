@@ -31,6 +31,8 @@ export async function runProgram(
   const running = $({ cwd, env, nothrow: true, quiet: true })`exec ${program} ${args}`
   // A program may exit without reading its input.
   running.stdin.on('error', () => {}).end(input)
+  // zx decodes each chunk by itself, which breaks a character that lies across two. The streams do it right.
+  for (const stream of [running.stdout, running.stderr]) stream.setEncoding('utf8')
   const { exitCode, signal, stdout, stderr } = await running
   if (signal) throw new Killed(`${program} was ended by ${signal}.`, 'Try again.')
   if (exitCode === NOT_FOUND) {
