@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { canResume } from '../../src/agents/claude/transcript.ts'
 import { gate, liveCrew, only, report } from '../support/live.ts'
 import { isRunning, remains, replaced, saved, sessionOf, sessions, signal, standIn } from './machine.ts'
 
@@ -104,16 +105,18 @@ test('a role restarts with mail to its predecessor unread: assignments arrive, a
 
 test('restart keeps the conversation, and --fresh keeps only the run', async () => {
   const { crew, work } = await midBuild()
-  const { id } = crew.state().roles.dev.conversation
-  const old = crew.pid('dev')
-  expect(await crew.ok('restart', 'dev')).toBe('dev is ready, with its conversation.\n')
-  expect([isRunning(old), crew.state().roles.dev.conversation.id]).toEqual([false, id])
-  await crew.hears('dev', 'You were restarted')
-
+  const conversation = () => crew.state().roles.dev.conversation.id
+  const first = conversation()
   await crew.ok('restart', 'dev', '--fresh')
-  expect(crew.state().roles.dev.conversation.id).not.toBe(id)
+  expect(conversation()).not.toBe(first)
+  await crew.hears('dev', 'You were restarted')
+  expect(crew.cues[1].request.history.match(/Run: TASK-1\.build\.1\n/g)).toHaveLength(1)
+
+  const [second, old] = [conversation(), crew.pid('dev')]
+  await crew.until('the transcript', () => canResume(crew.state().roles.dev.conversation.transcript))
+  expect(await crew.ok('restart', 'dev')).toBe('dev is ready, with its conversation.\n')
+  expect([isRunning(old), conversation()]).toEqual([false, second])
   await crew.until('the assignment again', () => crew.cues.length === 3)
-  expect(crew.cues[2].request.history.match(/Run: TASK-1\.build\.1\nYou were restarted/g)).toHaveLength(1)
   work.open()
   await crew.opened('TASK-1.review.1')
   expect(crew.events('role.died')).toEqual([])

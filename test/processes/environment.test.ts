@@ -2,21 +2,23 @@
 import { appendFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import which from 'which'
 import { liveCrew, only } from '../support/live.ts'
 import { INBOX } from '../support/project.ts'
-import { argvOf, envOf, replaced, signal, standIn } from './machine.ts'
+import { argvOf, envOf, replaced, signal } from './machine.ts'
 
 test('the default shell is fish: no login shell parses the launch line', async () => {
   const crew = await liveCrew({ launch: false, config: only('dev') })
-  // It fails at whatever it is given, so this holds for any shell and needs none installed.
-  standIn(crew, 'fish', 'echo "$@" >>"$HOME/parsed"; exit 127')
-  crew.env.SHELL = join(crew.base, 'stand-ins/fish')
+  crew.env.SHELL = which.sync('fish')
+  crew.write('../home/.config/fish/config.fish', 'cat /proc/$fish_pid/cmdline >>$HOME/parsed\n')
+  await crew.exec('fish', ['-c', 'echo fish keeps its log'])
   writeFileSync(join(crew.home, '.tmux.conf'), `set -g default-shell ${crew.env.SHELL}\n`)
   await crew.ok('launch', '--detach')
   await crew.ok('restart', 'dev')
   await crew.ok('send', 'dev', 'Hello')
   await crew.hears('dev', 'Hello')
-  expect(crew.exists('../home/parsed') ? crew.read('../home/parsed') : '').not.toContain('start.sh')
+  expect(crew.read('../home/parsed')).toContain('fish keeps its log')
+  expect(crew.read('../home/parsed')).not.toContain('start.sh')
 })
 
 test("the tmux server is older than the launching shell: roles get the shell's environment, and no secret shows", async () => {

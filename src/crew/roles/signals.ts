@@ -32,6 +32,9 @@ export async function onSessionStart(
   writeFile(box.bell, '')
   await untilToolsAreUp(who)
   const known = memberOf(crew.state, role)
+  // An assignment that the predecessor had is sent anew, with word of the restart, even if it is offered again here.
+  const taken = heldRun(crew.state, role)
+  const wasTaken = taken && hasAssignment(box, taken)
   if (known.pane?.pid !== owner || !known.process) reclaimMail(crew, role)
   await act(crew, (d) => {
     // This hook can be faster than the process that started the pane.
@@ -39,7 +42,7 @@ export async function onSessionStart(
     if (!isCurrent(d, who)) return
     recordUsage(d, root, role)
     const run = heldRun(d.state, role)
-    roleReady(d, role, { ...ready, assignmentWaits: run !== undefined && !hasAssignment(box, run) })
+    roleReady(d, role, { ...ready, assignmentWaits: run !== undefined && !(wasTaken && run.mail === taken.mail) })
   })
 }
 
