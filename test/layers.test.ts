@@ -5,7 +5,7 @@ import { expect, test } from 'vitest'
 const floors = [
   ['errors.ts', 'package.ts'],
   ['engine', 'config'],
-  ['inbox', 'agents', 'tmux', 'git', 'system'],
+  ['inbox', 'documents', 'agents', 'tmux', 'git', 'system'],
   ['crew', 'delivery', 'scaffold', 'detect', 'doctor', 'demo'],
   ['cli', 'mcp', 'hooks', 'background'],
 ]

@@ -1,10 +1,12 @@
 // team.config.yaml. The validator, the JSON Schema for editors and docs/config-reference.md all come from here.
 import * as z from 'zod'
+import { AGENTS, MODES } from '../engine/setup.ts'
 import {
   choice,
   command,
   dollars,
   flag,
+  folder,
   glob,
   isBlank,
   isRecord,
@@ -22,12 +24,14 @@ import {
 
 export const PRESETS = ['crew'] as const
 export const DEFAULT_PRESET = 'crew'
+const DEFAULT_LANES = 2
 const DAY_SECONDS = 86_400
 
 const unsupported = (...words: string[]): Record<string, string> =>
   Object.fromEntries(words.map((word) => [word, UNSUPPORTED]))
 
 export const presetName = choice(PRESETS, unsupported('three-agent', 'hub', 'spec', 'backlog', 'team'))
+export const lanes = wholeNumber(1, 64)
 export const port = wholeNumber(1, 65_535)
 
 const variableValue = z
@@ -41,13 +45,18 @@ export const roleSchema = section(
       .describe('Whether the role is in the crew. A role given as a map is, unless this is false.'),
     description: text.optional().describe('What the role is for, in a line.'),
     always_on: flag.optional().describe('Start it at launch. Otherwise it starts when a task first needs it.'),
-    agent: choice(['claude'], unsupported('codex')).optional().describe('The agent CLI that plays the role.'),
-    runner: choice(['tmux', 'manual'], unsupported('headless'))
+    agent: choice(AGENTS).optional().describe('The agent CLI that plays the role.'),
+    runner: choice(['tmux', 'headless', 'manual'])
       .optional()
-      .describe('With `manual` no process starts, and a person answers with `agentcrew report`.'),
-    context: choice(['persistent'], unsupported('fresh'))
+      .describe(
+        '`tmux` is a long-lived process, and `headless` a fresh one for each run. With `manual` no process starts, and a person answers with `agentcrew report`.',
+      ),
+    context: choice(['persistent', 'fresh'])
       .optional()
-      .describe('The role keeps its conversation from one run to the next.'),
+      .describe('With `fresh`, a tmux role keeps its pane for talking, and each run is a headless process.'),
+    timeout_seconds: wholeNumber(1, DAY_SECONDS)
+      .optional()
+      .describe('How long a headless run may take. Without it, an hour.'),
     model: matching(/^[^\s-]\S*$/, 'the name of a model, such as sonnet')
       .optional()
       .describe("The agent's `--model`. Without it, your own default applies."),
@@ -95,71 +104,84 @@ const healthUrl = matching(/^(https?:\/\/|\/)\S*$/i, 'a URL such as http://local
   'is not a valid URL.',
 )
 
-export const configSchema = section(
-  {
-    version: z
-      .preprocess(Number, z.literal(1, `${UNSUPPORTED} It reads version 1.`))
-      .default(1)
-      .describe('The version of this format.'),
-    preset: presetName.default(DEFAULT_PRESET).describe('The set of roles and flows to start from.'),
-    project: section({
-      name: text.describe("The project's name. The tmux sessions are named after it."),
-      language: text
-        .default('en')
-        .describe('The language in which roles speak to you: a code such as `uk`, or a name.'),
-      facts: list(text).default([]).describe('Short lines that every role reads, such as the stack and the layout.'),
-      root: text.optional().describe('Ignored: the root is the checkout that holds the config.'),
-    }).prefault({}),
-    runtime: section({
-      package_manager: text.optional().describe('The package manager that roles use and `doctor` looks for.'),
-      exec_prefix: text.optional().describe("What roles put before the project's tools, such as `uv run`."),
-    }).prefault({}),
-    commands: section({
-      setup: command.optional().describe('Installs the dependencies.'),
-      dev: command.optional().describe('Starts the dev server, for a step with `serve`.'),
-      build: command.optional().describe('Builds the project. A `check` runs it.'),
-      lint: command.optional().describe('Lints the project. A `check` runs it.'),
-      test: command.optional().describe('Runs the tests and ends by itself. Without it a `check` is unverified.'),
-      e2e: command.optional().describe('Runs the end-to-end tests, for QA.'),
-    }).prefault({}),
-    qa_command: command
+export const configSchema = section({
+  version: z
+    .preprocess(Number, z.literal(1, `${UNSUPPORTED} It reads version 1.`))
+    .default(1)
+    .describe('The version of this format.'),
+  preset: presetName.default(DEFAULT_PRESET).describe('The set of roles and flows to start from.'),
+  project: section({
+    name: text.describe("The project's name. The tmux sessions are named after it."),
+    language: text.default('en').describe('The language in which roles speak to you: a code such as `uk`, or a name.'),
+    facts: list(text).default([]).describe('Short lines that every role reads, such as the stack and the layout.'),
+    root: text.optional().describe('Ignored: the root is the checkout that holds the config.'),
+  }).prefault({}),
+  runtime: section({
+    package_manager: text.optional().describe('The package manager that roles use and `doctor` looks for.'),
+    exec_prefix: text.optional().describe("What roles put before the project's tools, such as `uv run`."),
+  }).prefault({}),
+  commands: section({
+    setup: command.optional().describe('Installs the dependencies.'),
+    dev: command.optional().describe('Starts the dev server, for a step with `serve`.'),
+    build: command.optional().describe('Builds the project. A `check` runs it.'),
+    lint: command.optional().describe('Lints the project. A `check` runs it.'),
+    test: command.optional().describe('Runs the tests and ends by itself. Without it a `check` is unverified.'),
+    e2e: command.optional().describe('Runs the end-to-end tests, for QA.'),
+  }).prefault({}),
+  qa_command: command
+    .optional()
+    .describe('What QA starts from: a shell command, or a Claude Code skill if it begins with `/`.'),
+  devserver: section({
+    port: port.optional().describe('The port that `commands.dev` listens on. Without it, that of `health_url`.'),
+    health_url: healthUrl
       .optional()
-      .describe('What QA starts from: a shell command, or a Claude Code skill if it begins with `/`.'),
-    devserver: section({
-      port: port.optional().describe('The port that `commands.dev` listens on. Without it, that of `health_url`.'),
-      health_url: healthUrl
-        .optional()
-        .describe('A URL or path that answers once the server is ready. Without it, `http://localhost:<port>`.'),
-      timeout_seconds: wholeNumber(1, DAY_SECONDS).default(60).describe('How long the server may take to answer.'),
-    }).prefault({}),
-    checks: section({
-      timeout_seconds: wholeNumber(1, DAY_SECONDS).default(1200).describe('How long a `check` may take.'),
-      allow_unverified: flag.default(false).describe('With no test command, land without asking you.'),
-    }).prefault({}),
-    budget: section({
-      task: limit.prefault({}).describe('What one task may spend.'),
-      day: limit.prefault({}).describe('What the crew may spend in a day.'),
-    }).prefault({}),
-    notify: command
+      .describe('A URL or path that answers once the server is ready. Without it, `http://localhost:<port>`.'),
+    timeout_seconds: wholeNumber(1, DAY_SECONDS).default(60).describe('How long the server may take to answer.'),
+  }).prefault({}),
+  checks: section({
+    timeout_seconds: wholeNumber(1, DAY_SECONDS).default(1200).describe('How long a `check` may take.'),
+    allow_unverified: flag.default(false).describe('With no test command, land without asking you.'),
+  }).prefault({}),
+  delivery: section({
+    mode: choice(MODES)
       .optional()
-      .describe(
-        'A shell command that runs for each new ask, with `AGENTCREW_ASK_ID`, `AGENTCREW_ASK_KIND` and `AGENTCREW_ASK_TEXT` set.',
-      ),
-    required_env: list(variableName).default([]).describe('Environment variables that `doctor` requires.'),
-    roles: mapOf(name, roleSchema)
-      .default({})
-      .describe("Each role is `true`, `false` or a map of settings, which override the preset's one by one."),
-    sources_of_truth: list(source).default([]).describe('The documents that roles trust over their own guesses.'),
-    quality_standard: text
+      .describe('`supervised` asks you before each landing. Without it, that holds for `start` and for worktrees.'),
+    lanes: lanes.default(DEFAULT_LANES).describe('How many tasks may work in worktrees at once.'),
+    branch: text
       .optional()
-      .describe('The document that changes are held to. Without it, `.agent-crew/knowledge/principles.md`.'),
-    gotchas: list(text).default([]).describe('Traps that every role should know, one to an item.'),
-    memory: section({
-      path: text.optional().describe('Ignored: the crew keeps its memory in `.agent-crew/knowledge/`.'),
-    }).prefault({}),
-  },
-  { unsupported: ['delivery'] },
-)
+      .describe('The branch that work from worktrees lands on. Without it, the one you have checked out.'),
+    copy: list(glob)
+      .default(['.env', '.env.local'])
+      .describe('Files that git does not have, to copy into each worktree.'),
+    forge: choice(['none'], unsupported('github', 'gitlab'))
+      .default('none')
+      .describe('With `none`, work lands in your repository and nothing is pushed.'),
+  }).prefault({}),
+  documents: section({
+    folder: folder.optional().describe("Where `start` and `graph` look for tasks. Without it, the preset's folder."),
+  }).prefault({}),
+  budget: section({
+    task: limit.prefault({}).describe('What one task may spend.'),
+    day: limit.prefault({}).describe('What the crew may spend in a day.'),
+  }).prefault({}),
+  notify: command
+    .optional()
+    .describe(
+      'A shell command that runs for each new ask, with `AGENTCREW_ASK_ID`, `AGENTCREW_ASK_KIND` and `AGENTCREW_ASK_TEXT` set.',
+    ),
+  required_env: list(variableName).default([]).describe('Environment variables that `doctor` requires.'),
+  roles: mapOf(name, roleSchema)
+    .default({})
+    .describe("Each role is `true`, `false` or a map of settings, which override the preset's one by one."),
+  sources_of_truth: list(source).default([]).describe('The documents that roles trust over their own guesses.'),
+  quality_standard: text
+    .optional()
+    .describe('The document that changes are held to. Without it, `.agent-crew/knowledge/principles.md`.'),
+  gotchas: list(text).default([]).describe('Traps that every role should know, one to an item.'),
+  memory: section({
+    path: text.optional().describe('Ignored: the crew keeps its memory in `.agent-crew/knowledge/`.'),
+  }).prefault({}),
+})
 
 export type Config = z.output<typeof configSchema>
 export type RoleSettings = z.output<typeof roleSchema>

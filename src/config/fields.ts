@@ -133,3 +133,11 @@ export const glob = z.preprocess(
     expected("a glob from the repository's root, such as src/**"),
   ),
 )
+
+export const folder = z.preprocess(
+  (value) => (typeof value === 'string' ? value.trim().replace(/^\.\/|\/+$/g, '') : value),
+  text.refine(
+    (value) => !/^[/~]|^$|(^|\/)\.\.?(\/|$)/.test(value),
+    expected('a folder in the repository, such as docs/tickets'),
+  ),
+)

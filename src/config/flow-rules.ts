@@ -24,7 +24,7 @@ export interface Surroundings {
 
 type Rule = (stage: Stage, around: Surroundings) => Iterable<[KeyPath, string]>
 
-const ROLE_KEYS = ['judge', 'prompt', 'output', 'writes', 'serve'] as const
+const ROLE_KEYS = ['judge', 'prompt', 'output', 'writes', 'add_only', 'serve'] as const
 
 const hasOneDoer: Rule = function* ({ settings, steps }) {
   if (settings.role && settings.action) yield [[], 'has both a role and an action. Make it two steps.']
@@ -80,7 +80,8 @@ const oneWriterAtOnce: Rule = function* ({ settings, steps }, { roles }) {
 }
 
 const landingIsChecked: Rule = function* ({ settings: { action } }, { workspace, earlier, complete }) {
-  if (action && workspace === 'none') yield [['action'], `is "${action}", which needs "workspace: in-place".`]
+  if (action && workspace === 'none')
+    yield [['action'], `is "${action}", which needs "workspace: in-place" or "worktree".`]
   if (action === 'land' && complete && !earlier.some(({ settings }) => settings.action === 'check')) {
     yield [['action'], 'is "land", which needs a step with "action: check" before it.']
   }

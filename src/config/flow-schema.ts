@@ -19,10 +19,7 @@ import { INBOX_DIR } from './paths.ts'
 
 const condition = z.preprocess(
   (value) => (typeof value === 'string' ? value.trim().replace(/^(not\s+|!\s*)/, '!') : value),
-  matching(/^(!|not )?[^\s!,]+$/, 'a tag, or "not" and a tag').refine(
-    (tag) => !/^!?(supervised|autonomous)$/.test(tag),
-    `names a mode, which ${UNSUPPORTED}`,
-  ),
+  matching(/^(!|not )?[^\s!,]+$/, 'a tag or a mode, or "not" and one'),
 )
 
 function isOpenToOutput(path: string): boolean {
@@ -68,10 +65,14 @@ export const stepSchema = section(
       ),
     action: choice(ACTIONS, { wait: UNSUPPORTED })
       .optional()
-      .describe('In place of a role: `check` runs lint, build and test, and `land` makes the commit.'),
+      .describe(
+        'In place of a role: `check` runs lint, build and test, `land` makes the commit, and `validate` checks the tasks that were written as documents.',
+      ),
     when: list(condition)
       .default([])
-      .describe('Tags that the task must all have. `not TAG` or `"!TAG"` is one that it must lack.'),
+      .describe(
+        'Tags that the task must all have, or its mode (`supervised`, `autonomous`). `not TAG` or `"!TAG"` is one that it must lack.',
+      ),
     judge: flag.default(false).describe('The next `land` needs its pass.'),
     on_fail: section({
       goto: name.describe('The step to go back to: this one or an earlier one.'),
@@ -85,17 +86,20 @@ export const stepSchema = section(
       .optional()
       .describe("A file in the repository that also gets the artifact. `{task}` is the task's id."),
     writes: list(glob).optional().describe("Narrows the role's `writes`. A judge writes nothing unless this is set."),
+    add_only: flag.default(false).describe('It may add files, and change none that the task found.'),
     serve: flag.default(false).describe('Run the dev server during this step.'),
     phase: text.optional().describe("Its name in `status.md`. Without it, the step's name."),
   },
   { unsupported: ['spawns'] },
 )
 
-export const workspace = choice(['in-place', 'none'], { worktree: UNSUPPORTED }).default('in-place')
+export const workspace = choice(['in-place', 'worktree', 'none']).default('in-place')
 
 export const flowSchema = section(
   {
-    workspace: workspace.describe('`in-place` holds your checkout for one task at a time. `none` lands nothing.'),
+    workspace: workspace.describe(
+      '`in-place` holds your checkout for one task at a time, and `worktree` gives each task its own. `none` lands nothing.',
+    ),
     exclusive: flag.default(false).describe('No other task starts while a task of this flow is open.'),
     steps: z
       .array(stepSchema, {

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { parse } from 'yaml'
+import type { Documents } from '../engine/setup.ts'
 import { packagePath } from '../package.ts'
 import type { RoleSettings } from './config-schema.ts'
 
@@ -9,6 +10,8 @@ export interface Preset {
   lead: string
   default_flow: string
   onboarding_flow?: string
+  planning_flow?: string
+  documents?: Partial<Documents>
   roles: Record<string, RoleSettings>
   /** The text of each flow, by name. */
   flows: Record<string, string>

@@ -52,6 +52,7 @@ function expand(settings: StepSettings): Step[] {
     prompt,
     output,
     writes,
+    addOnly: settings.add_only || undefined,
     serve,
   })
   return roles.length > 1 ? roles.map((doer) => step(`-${doer}`, doer)) : [step('', roles[0])]

@@ -9,6 +9,8 @@ import type { Preset } from './preset.ts'
 import { nearest } from './suggest.ts'
 import type { YamlFile } from './yaml-file.ts'
 
+const DEFAULT_TIMEOUT_SECONDS = 3600
+
 /** The last is a key that every object has already. */
 export const RESERVED_ROLES = [HUMAN, 'user', 'crew', 'constructor']
 
@@ -19,13 +21,25 @@ export function readRoles(root: string, config: YamlFile, preset: Preset): Recor
   for (const name of new Set([...Object.keys(preset.roles), ...Object.keys(written)])) {
     if (!NAME_PATTERN.test(name)) continue
     const settings = roleSchema.safeParse(written[name]).data
-    const role = toRole(name, { ...preset.roles[name], ...settings })
+    const role = toRole(name, withDefaults(settings, preset.roles[name]))
+    if (role.runner === 'headless' && settings?.context === 'persistent') {
+      config.report(
+        ['roles', name, 'context'],
+        'cannot be "persistent" for a headless role. Set "runner: tmux" as well.',
+      )
+    }
     const mistake =
       name === preset.lead ? leadMistake(role) : ownRoleMistake(root, role, preset, isRecord(written[name]))
     if (mistake && settings) config.report(['roles', name], mistake)
     roles[name] = role
   }
   return roles
+}
+
+/** A preset's model is one of its own agent's, and means nothing to another. */
+function withDefaults(settings: RoleSettings = {}, defaults: RoleSettings = {}): RoleSettings {
+  const isOtherAgent = settings.agent !== undefined && settings.agent !== (defaults.agent ?? 'claude')
+  return { ...defaults, ...(isOtherAgent && { model: undefined }), ...settings }
 }
 
 function toRole(name: string, settings: RoleSettings): Role {
@@ -36,6 +50,8 @@ function toRole(name: string, settings: RoleSettings): Role {
     alwaysOn: settings.always_on ?? false,
     agent: settings.agent ?? 'claude',
     runner: settings.runner ?? 'tmux',
+    context: settings.runner === 'headless' ? 'fresh' : (settings.context ?? 'persistent'),
+    timeoutSeconds: settings.timeout_seconds ?? DEFAULT_TIMEOUT_SECONDS,
     model: settings.model ?? null,
     effort: settings.effort ?? null,
     writes: settings.writes ?? [],

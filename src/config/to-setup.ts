@@ -5,7 +5,7 @@ import type { Preset } from './preset.ts'
 import type { KeyPath } from './problems.ts'
 
 export function toSetup(config: Config, preset: Preset, roles: Setup['roles'], flows: Setup['flows']): Setup {
-  const { project, runtime, commands, checks, budget } = config
+  const { project, runtime, commands, checks, budget, delivery, documents } = config
   return {
     preset: preset.name,
     project: { name: project.name, language: project.language },
@@ -14,6 +14,13 @@ export function toSetup(config: Config, preset: Preset, roles: Setup['roles'], f
     qaCommand: config.qa_command ?? null,
     devserver: toDevserver(config.devserver),
     checks: { timeoutSeconds: checks.timeout_seconds, allowUnverified: checks.allow_unverified },
+    delivery: {
+      mode: delivery.mode ?? null,
+      lanes: delivery.lanes,
+      branch: delivery.branch ?? null,
+      copy: delivery.copy,
+    },
+    documents: { folder: 'docs/prd', picture: null, require: [], disjoint: false, ...preset.documents, ...documents },
     budget: { task: toLimit(budget.task), day: toLimit(budget.day) },
     notify: config.notify ?? null,
     requiredEnv: config.required_env,
@@ -25,6 +32,7 @@ export function toSetup(config: Config, preset: Preset, roles: Setup['roles'], f
     flows,
     defaultFlow: preset.default_flow,
     onboardingFlow: preset.onboarding_flow ?? null,
+    planningFlow: preset.planning_flow ?? null,
   }
 }
 

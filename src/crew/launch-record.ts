@@ -1,10 +1,11 @@
 // How the crew was launched. Every later start uses it. It holds the environment, so it lies outside the repository.
-import { existsSync, mkdirSync, rmSync } from 'node:fs'
+import { accessSync, constants, existsSync, mkdirSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { isNestingVariable } from '../agents/claude/nesting.ts'
-import { unless } from '../errors.ts'
+import type { AgentName } from '../engine/setup.ts'
+import { JobFailed, unless } from '../errors.ts'
 import { inboxPath } from '../inbox/paths.ts'
 import { readIfThere, readJson, writeFile } from '../system/files.ts'
 import { crewId } from '../system/identity.ts'
@@ -13,8 +14,9 @@ export interface Launch {
   /** Readable by the user alone. The roles' generated files lie here too. */
   folder: string
   node: string
-  tmux: string
-  claude: string
+  /** A program that was not found is absent. It is only missed once something needs it. */
+  tmux: string | null
+  agents: Partial<Record<AgentName, string>>
   env: Record<string, string>
 }
 
@@ -42,7 +44,16 @@ export function readLaunch(root: string): Launch | undefined {
   return readJson<Launch>(join(folderOf(root), 'launch.json'))
 }
 
-export function recordLaunch(root: string, programs: Pick<Launch, 'tmux' | 'claude'>): void {
+export function programOf(launch: Launch, agent: AgentName): string {
+  const path = launch.agents[agent]
+  if (path && !unless(['ENOENT', 'EACCES'], true, () => accessSync(path, constants.X_OK))) return path
+  throw new JobFailed(
+    path ? `${path} is gone.` : `${agent} was not found when the crew was launched.`,
+    `Run \`agentcrew stop\`, and launch again from a shell that has ${agent}.`,
+  )
+}
+
+export function recordLaunch(root: string, programs: Pick<Launch, 'tmux' | 'agents'>): void {
   const folder = ownFolder(root)
   if (folderOf(root) !== folder) forgetLaunch(root)
   mkdirSync(folder, { recursive: true, mode: 0o700 })

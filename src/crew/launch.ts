@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import which from 'which'
 import { checkHooks } from '../doctor/claude.ts'
-import { missingPrograms } from '../doctor/machine.ts'
+import { missingPrograms, programsOf } from '../doctor/machine.ts'
 import { roleEnded, summon, wantRole } from '../engine/roles.ts'
-import { asksWhere, isAgent, memberOf, requireRole } from '../engine/select.ts'
-import { enabledRoles, type Setup } from '../engine/setup.ts'
+import { asksWhere, hasPane, isAgent, memberOf, requireRole } from '../engine/select.ts'
+import { AGENTS, enabledRoles, type Role, type Setup } from '../engine/setup.ts'
 import type { Ask, State } from '../engine/state.ts'
 import { addOnboarding } from '../engine/tasks.ts'
 import { BadInput, JobFailed } from '../errors.ts'
@@ -14,7 +14,7 @@ import { Mailbox } from '../inbox/mailbox.ts'
 import { crewId } from '../system/identity.ts'
 import { listPanes } from '../tmux/panes.ts'
 import type { Crew } from './crew.ts'
-import { inheritedEnv, readLaunch, recordLaunch } from './launch-record.ts'
+import { inheritedEnv, type Launch, readLaunch, recordLaunch } from './launch-record.ts'
 import { reconcile } from './reconcile.ts'
 import { isUp, isWanted, isWell, waitsBehind } from './roles/health.ts'
 import { readInstructions } from './roles/prompt.ts'
@@ -37,11 +37,11 @@ export function requireAgent(setup: Setup, name: string): void {
 export async function launch(crew: Crew, named: string[]): Promise<Launched> {
   const { root, setup } = crew
   for (const name of named) requireAgent(setup, name)
-  const agents = enabledRoles(setup).filter(({ name }) => isAgent(setup, name))
+  const agents = enabledRoles(setup).filter(({ name }) => hasPane(setup, name))
   for (const { name } of agents) readInstructions(root, name)
   await takeStock(crew)
   const { state } = crew
-  const wasRunning = state.launched
+  const wasRunning = state.launched && !state.unattended
   // A role that the user has stopped stays so, except the one that they are about to talk to.
   const usual = agents
     .filter(({ name, alwaysOn }) => alwaysOn && (name === setup.lead || !memberOf(state, name).stopped))
@@ -51,9 +51,9 @@ export async function launch(crew: Crew, named: string[]): Promise<Launched> {
   // If every role has crashed, this shell may well have the cure.
   const members = Object.values(state.roles)
   const hasCrashed = members.some(({ status }) => status === 'crashed') && !members.some(isUp)
-  if (!wasRunning || hasCrashed) recordLaunch(root, await findPrograms(root))
+  if (!wasRunning || hasCrashed) recordLaunch(root, await findPrograms(root, programsOf(enabledRoles(setup))))
   crew.commit((d) => {
-    if (!d.state.launched) {
+    if (!d.state.launched || d.state.unattended) {
       d.emit({ type: 'crew.launched' })
       if (isOnboardingDue(root, d.setup)) addOnboarding(d)
       for (const { name } of agents) if (hasUnfinished(root, d.state, name)) summon(d, name)
@@ -61,6 +61,22 @@ export async function launch(crew: Crew, named: string[]): Promise<Launched> {
     for (const role of roles) wantRole(d, role)
   })
   return { roles, wasRunning, obstacles: await untilReady(crew, roles) }
+}
+
+/** For a command that hands `roles` work. Unless the crew is running, each of them starts only when it is needed. */
+export async function launchFor(crew: Crew, roles: Role[]): Promise<void> {
+  const { root } = crew
+  const agents = roles.filter(({ name }) => isAgent(crew.setup, name))
+  if (!agents.length) return
+  for (const { name } of agents) readInstructions(root, name)
+  if (agents.some(({ agent }) => agent === 'claude')) requireHooks(root)
+  // A role whose every run is headless needs no pane for them.
+  const needed = programsOf(agents.map((role) => (role.context === 'fresh' ? { ...role, runner: 'headless' } : role)))
+  const programs = await findPrograms(root, needed)
+  await takeStock(crew)
+  // Panes that run must be found again on their own server, so their launch stands.
+  if (!crew.state.launched || !Object.values(crew.state.roles).some(isUp)) recordLaunch(root, programs)
+  crew.commit((d) => d.state.launched || d.emit({ type: 'crew.launched', unattended: true }))
 }
 
 export async function restart(crew: Crew, role: string, fresh: boolean): Promise<Ask[]> {
@@ -87,13 +103,17 @@ function requireHooks(root: string): void {
   if (hooks.status === 'fail') throw new BadInput(`${hooks.detail}.`, hooks.fix)
 }
 
-async function findPrograms(root: string): Promise<{ tmux: string; claude: string }> {
-  const missing = missingPrograms()
+async function findPrograms(root: string, needed: string[]): Promise<Pick<Launch, 'tmux' | 'agents'>> {
+  const missing = missingPrograms(needed)
   if (missing.length) throw new BadInput(missing.join('\n'), 'Then run `agentcrew doctor`.')
-  const tmux = resolve(which.sync('tmux'))
+  const find = (program: string): string | undefined => {
+    const found = which.sync(program, { nothrow: true })
+    return found ? resolve(found) : undefined
+  }
+  const tmux = find('tmux') ?? null
   // A tmux that does not work should fail now, before the crew counts as launched.
   await listPanes({ tmux, env: inheritedEnv() }, crewId(root))
-  return { tmux, claude: resolve(which.sync('claude')) }
+  return { tmux, agents: Object.fromEntries(AGENTS.map((agent) => [agent, find(agent)])) }
 }
 
 /** Onboarding is due while a file that its flow writes is missing. */

@@ -15,6 +15,7 @@ import { JobAtHand } from './job.ts'
 import { land } from './land.ts'
 import { serve } from './serve.ts'
 import { restore, shelve } from './shelf.ts'
+import { validate } from './validate.ts'
 
 export async function work(crew: Crew, id: string): Promise<void> {
   // Its successor finds by this mark whatever it leaves running.
@@ -61,6 +62,6 @@ async function watch(hand: JobAtHand): Promise<void> {
 async function perform(hand: JobAtHand): Promise<void> {
   const { kind, run } = hand.job
   if (!run) return kind === 'shelve' ? shelve(hand) : restore(hand)
-  const result = await { check, land, serve }[kind](hand, run)
+  const result = await { check, land, serve, validate }[kind](hand, run)
   if (result) hand.commit((d) => completeRun(d, run, result))
 }

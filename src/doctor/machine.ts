@@ -1,6 +1,7 @@
 // The programs that every crew needs, whatever the project.
 import { execFile } from 'node:child_process'
 import which from 'which'
+import type { Role } from '../engine/setup.ts'
 import { type Finding, failure, ok, warning } from './finding.ts'
 
 interface Requirement {
@@ -35,15 +36,26 @@ const CLAUDE = {
   tried: '2.1.358',
   install: 'Run `npm install -g @anthropic-ai/claude-code@latest`.',
 }
+const CODEX = {
+  program: 'codex',
+  versionFlag: '--version',
+  oldest: '0.177',
+  install: 'Run `npm install -g @openai/codex@latest`.',
+}
 
 export function isInstalled(program: string): boolean {
   return which.sync(program, { nothrow: true }) !== null
 }
 
+/** The programs that these roles cannot do without. */
+export function programsOf(roles: Role[]): string[] {
+  return roles.flatMap(({ runner, agent }) => ({ tmux: ['tmux', agent], headless: [agent], manual: [] })[runner])
+}
+
 /** Warnings for commands that can do their own job without tmux or an agent. */
-export function missingPrograms(): string[] {
-  return [TMUX, CLAUDE]
-    .filter(({ program }) => !isInstalled(program))
+export function missingPrograms(needed = ['tmux', 'claude']): string[] {
+  return [TMUX, CLAUDE, CODEX]
+    .filter(({ program }) => needed.includes(program) && !isInstalled(program))
     .map(({ program, install }) => `${program} was not found, and \`agentcrew launch\` needs it. ${install}`)
 }
 

@@ -6,8 +6,11 @@ import { MAX_CHATTER } from './mail-limits.ts'
 import { concludeStage, moveOn } from './outcome.ts'
 import { passDeadlines, summon } from './roles.ts'
 import { applies, asksWhere, isAgent, isOpen, lookUp, openTasks, roleFor } from './select.ts'
+import type { Role } from './setup.ts'
 import type { State, Task } from './state.ts'
 import { endTask } from './tasks.ts'
+import { usesWorktree } from './worktree.ts'
+import { writesAnything } from './writes.ts'
 
 export function advance(d: Decision): void {
   passDeadlines(d)
@@ -68,8 +71,10 @@ function proceed(d: Decision, task: Task): void {
     if (task.runs.some((run) => run.status === 'queued') && !withinBudget(d, task)) return
     const roles = task.runs.flatMap(({ role, status }) => (role && role !== HUMAN && status !== 'complete' ? role : []))
     const gone = roles.find((role) => !d.setup.roles[role]?.enabled)
-    if (!gone) for (const role of roles) summon(d, role)
-    else if (task.stage) {
+    if (!gone) {
+      for (const { role, status, headless } of task.runs)
+        if (role && status !== 'complete' && !headless) summon(d, role)
+    } else if (task.stage) {
       // A step that has begun is never skipped in silence.
       const text = `${task.id} waits for ${gone}, which has been disabled. Go on without it?`
       d.raise({ kind: 'blocked', text, task: task.id, resume: { again: task.stage, rework: task.stage } })
@@ -83,8 +88,15 @@ function startRun(d: Decision, task: Task, step: Step): void {
   const role = roleFor(task, step)
   const serve = Boolean(role && step.serve && d.setup.devserver && d.setup.commands.dev)
   const writes = writesFor(d, task, step, role)
-  d.emit({ type: 'run.started', task: task.id, run, step: step.name, attempt, role, writes, serve })
+  const headless = isHeadless(d.setup.roles[role ?? ''], task, writes) || undefined
+  d.emit({ type: 'run.started', task: task.id, run, step: step.name, attempt, role, writes, serve, headless })
   if (step.action) d.emit({ type: 'run.dispatched', task: task.id, run })
+}
+
+/** A pane works in the user's checkout, so what writes in a worktree is a fresh process that is started there. */
+function isHeadless(role: Role | undefined, task: Task, writes: string[][]): boolean {
+  if (!role || role.runner === 'manual') return false
+  return role.context === 'fresh' || (usesWorktree(task) && writesAnything(writes))
 }
 
 function writesFor(d: Decision, task: Task, step: Step, role: string | undefined): string[][] {

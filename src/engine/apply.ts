@@ -1,10 +1,12 @@
 // The fold: how each event changes the state. It decides nothing, so that old journals keep their meaning.
 import { fingerprintOf } from './changes.ts'
 import type { CrewFact, Event, RoleFact, RunFact, TaskFact } from './events.ts'
+import { applyToProcess, type HeadlessFact } from './headless.ts'
 import { pairOf } from './mail-limits.ts'
 import { memberOf } from './select.ts'
 import { addSpend } from './spend.ts'
 import { CREW, type Member, type State, type Task, type TaskDefinition, USER } from './state.ts'
+import { applyToWorktree, type WorktreeFact } from './worktree.ts'
 
 const SENT_TIMES_KEPT = 100
 
@@ -13,6 +15,9 @@ export function emptyState(): State {
     seq: 0,
     launched: false,
     launchedAt: 0,
+    unattended: false,
+    batch: null,
+    headless: {},
     tasks: {},
     checkout: null,
     roles: {},
@@ -32,15 +37,17 @@ export function apply(state: State, event: Event): void {
   if (event.type === 'role.busy' && event.byUser) state.chatter = {}
   const [subject = ''] = event.type.split('.')
   if (subject === 'run') applyToRun(state, event as RunFact, at)
+  else if (subject === 'process') applyToProcess(state, event as HeadlessFact, at)
+  else if (subject === 'worktree') applyToWorktree(state, event as WorktreeFact)
   else if (['role', 'usage'].includes(subject)) applyToRole(state, event as RoleFact, at)
   else if (['task', 'changes', 'tree', 'land', 'worker'].includes(subject)) applyToTask(state, event as TaskFact, at)
   else applyToCrew(state, event as CrewFact, at)
 }
 
 function newTask(definition: TaskDefinition, since: number): Task {
-  const progress = { pinned: null, stage: null, runs: [], attempts: {}, reports: {}, bounces: {} }
+  const progress = { pinned: null, order: null, stage: null, runs: [], attempts: {}, reports: {}, bounces: {} }
   const workspace = { changes: {}, origin: null, base: null, checked: null, landing: null, commits: [], shelf: null }
-  const rest = { guidance: [], grants: [], worker: null, workerDeaths: 0 }
+  const rest = { guidance: [], grants: [], worktree: null, worker: null, workerDeaths: 0 }
   return { ...definition, status: 'waiting', since, ...progress, ...workspace, ...rest }
 }
 
@@ -48,6 +55,7 @@ function applyToTask(state: State, fact: TaskFact, at: number): void {
   if (fact.type === 'task.added') state.tasks[fact.task] = newTask(fact.definition, at)
   const task = state.tasks[fact.task] as Task
   Object.assign(task, changeOfTask(task, fact, at))
+  if (fact.type === 'task.moved' && task.worktree) task.worktree.rebases = 0
   if (fact.type === 'task.started' && fact.flow.workspace === 'in-place') state.checkout = task.id
   if (state.checkout === task.id && (fact.type === 'task.shelved' || task.status === 'done')) state.checkout = null
 }
@@ -55,7 +63,14 @@ function applyToTask(state: State, fact: TaskFact, at: number): void {
 function changeOfTask(task: Task, fact: TaskFact, at: number): Partial<Task> {
   switch (fact.type) {
     case 'task.added':
-      return {}
+      return { pinned: fact.flow ?? null }
+    case 'task.redefined': {
+      const definition = { role: undefined, parent: undefined, check: undefined, ...fact.definition }
+      // Attempts count on, so that no run's id is used twice.
+      return fact.anew ? { ...newTask(definition, at), attempts: task.attempts, worker: task.worker } : definition
+    }
+    case 'task.ordered':
+      return { order: fact.order }
     case 'task.started':
       return { status: 'running', since: at, pinned: fact.flow }
     case 'task.moved': {
@@ -98,9 +113,10 @@ function applyToRun(state: State, fact: RunFact, at: number): void {
   const task = state.tasks[fact.task] as Task
   const fingerprint = fingerprintOf(task.changes)
   if (fact.type === 'run.started') {
-    const { run: id, step, attempt, role, writes, serve } = fact
+    const { run: id, step, attempt, role, writes, serve, headless } = fact
     const fresh = { status: 'queued', since: at, fingerprint, reminders: 0, queried: false } as const
-    task.runs.push({ id, task: task.id, step, attempt, ...(role && { role }), writes, serve, ...fresh })
+    const doer = { ...(role && { role }), ...(headless && { headless }) }
+    task.runs.push({ id, task: task.id, step, attempt, ...doer, writes, serve, ...fresh })
     task.attempts[step] = attempt
   }
   const run = task.runs.find(({ id }) => id === fact.run)
@@ -180,14 +196,20 @@ function changeOfMember(member: Member, fact: RoleFact, at: number): Partial<Mem
     case 'role.ended':
       return { ...gone, status: 'off', deaths: 0, failures: 0, dueAt: null }
     case 'usage.recorded':
-      return { meter: fact.meter, account: fact.task }
+      return fact.meter ? { meter: fact.meter, account: fact.task } : {}
   }
 }
 
 function applyToCrew(state: State, fact: CrewFact, at: number): void {
   switch (fact.type) {
     case 'crew.launched':
-      Object.assign(state, { launched: true, launchedAt: at, pausedDay: null })
+      Object.assign(state, { launched: true, launchedAt: at, unattended: Boolean(fact.unattended), pausedDay: null })
+      break
+    case 'batch.started':
+      state.batch = fact.batch
+      break
+    case 'batch.ended':
+      state.batch = null
       break
     case 'crew.stopped':
       state.launched = false

@@ -1,4 +1,6 @@
+import type { Batch, Order } from './batch.ts'
 import type { Flow } from './flow.ts'
+import type { HeadlessFact } from './headless.ts'
 import type {
   AskDefinition,
   Changes,
@@ -13,14 +15,17 @@ import type {
   Spend,
   TaskDefinition,
 } from './state.ts'
+import type { WorktreeFact } from './worktree.ts'
 
 /** A fact for the journal. Users keep their journals, so a type or a field may be added but never changed. */
-export type Fact = TaskFact | RunFact | RoleFact | CrewFact
+export type Fact = TaskFact | WorktreeFact | RunFact | HeadlessFact | RoleFact | CrewFact
 
 export type Event = Fact & { seq: number; at: string }
 
 export type TaskFact = { task: string } & (
-  | { type: 'task.added'; definition: TaskDefinition; by: string }
+  | { type: 'task.added'; definition: TaskDefinition; by: string; flow?: Flow }
+  | { type: 'task.redefined'; definition: TaskDefinition; anew?: true }
+  | { type: 'task.ordered'; order: Order }
   | { type: 'task.started'; flow: Flow }
   | { type: 'task.moved'; stage: string; bouncedBy?: string }
   | { type: 'task.steered'; guidance?: string; grants?: string[]; resetBounds?: true }
@@ -37,7 +42,7 @@ export type TaskFact = { task: string } & (
 )
 
 export type RunFact = { task: string; run: string } & (
-  | ({ type: 'run.started' } & Pick<Run, 'step' | 'attempt' | 'role' | 'writes' | 'serve'>)
+  | ({ type: 'run.started' } & Pick<Run, 'step' | 'attempt' | 'role' | 'writes' | 'serve' | 'headless'>)
   | { type: 'run.serving'; url: string }
   | { type: 'run.dispatched'; role?: string; base?: string }
   | { type: 'run.resent'; role: string; why: 'restart' | 'clear' | 'stall' }
@@ -58,11 +63,13 @@ export type RoleFact = { role: string } & (
   | { type: 'role.nudged' }
   | { type: 'role.died'; deaths: number; dueAt: number | null }
   | { type: 'role.ended' }
-  | { type: 'usage.recorded'; task: string | null; day: string; spend: Spend; meter: Meter }
+  | { type: 'usage.recorded'; task: string | null; day: string; spend: Spend; meter?: Meter }
 )
 
 export type CrewFact =
-  | { type: 'crew.launched' }
+  | { type: 'crew.launched'; unattended?: true }
+  | { type: 'batch.started'; batch: Batch }
+  | { type: 'batch.ended' }
   | { type: 'crew.stopped' }
   | { type: 'mail.sent'; from: string; to: string; body: string }
   | { type: 'chatter.allowed'; pair: string }

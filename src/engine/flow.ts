@@ -1,4 +1,4 @@
-export const ACTIONS = ['check', 'land'] as const
+export const ACTIONS = ['check', 'land', 'validate'] as const
 export type Action = (typeof ACTIONS)[number]
 
 /** The `role` of a step that the user does. */
@@ -6,9 +6,11 @@ export const HUMAN = 'human'
 
 export interface Flow {
   name: string
-  workspace: 'in-place' | 'none'
+  workspace: 'in-place' | 'worktree' | 'none'
   /** No other task starts while a task of this flow is open. */
   exclusive: boolean
+  /** For a run dispatched by hand: a verdict other than a pass ends the task, where otherwise the user is asked. */
+  oneOff?: true
   steps: Step[]
 }
 
@@ -21,7 +23,7 @@ export interface Step {
   action?: Action
   /** The task's own `role`, if it has one, replaces `role`. */
   roleFromTask: boolean
-  /** Task tags that must all be present, or absent where they start with `!`. */
+  /** Task tags or modes that must all hold, or not hold where they start with `!`. */
   when: string[]
   judge: boolean
   /** `goto` names this stage or an earlier one. */
@@ -34,5 +36,7 @@ export interface Step {
   output?: string
   /** Narrows the role's own `writes`. A judge writes nothing unless this says so. */
   writes?: string[]
+  /** It may add files, and change none that the task found. */
+  addOnly?: boolean
   serve: boolean
 }

@@ -2,7 +2,7 @@ import { BadInput } from '../errors.ts'
 import type { Decision } from './decision.ts'
 import { acceptText, MAX_CHATTER, MAX_MESSAGES_A_MINUTE, pairOf } from './mail-limits.ts'
 import { summon } from './roles.ts'
-import { heldRun, isAgent, memberOf, requireRole } from './select.ts'
+import { hasPane, heldRun, memberOf, requireRole } from './select.ts'
 import { USER } from './state.ts'
 
 /** How long the lead has to answer a worker before the question goes to the user. */
@@ -44,7 +44,7 @@ export function askQuestion(d: Decision, role: string, question: string): string
   const text = acceptText('question', question)
   if (!text) throw new BadInput('The question is empty.')
   const { lead } = d.setup
-  const viaLead = role !== lead && isAgent(d.setup, lead)
+  const viaLead = role !== lead && hasPane(d.setup, lead)
   const run = heldRun(d.state, role)
   const same = Object.values(d.state.asks).find((ask) => ask.role === role && ask.text === text)
   if (same) return same.id

@@ -31,6 +31,7 @@ export function concludeStage(d: Decision, task: Task): void {
     results.filter(({ report }) => report.verdict === verdict),
   )
   if (!worst) moveOn(d, task)
+  else if (task.pinned?.oneOff) endTask(d, task, 'failed', quote(worst.report))
   else if (worst.report.verdict === 'fail') goBack(d, task, worst.step, worst.report)
   else if (worst.report.verdict === 'blocked') hold(d, task, worst.step, worst.report)
   else if (!mayGoUnverified(d, task)) hold(d, task, worst.step, { ...worst.report, wants: [UNVERIFIED] })

@@ -1,6 +1,6 @@
 // The life of a role's process: started, ready, dead, started again.
 import type { Decision } from './decision.ts'
-import { asksWhere, dialogsOf, heldRun, isAgent, memberOf } from './select.ts'
+import { asksWhere, dialogsOf, hasPane, heldRun, isAlwaysOn, memberOf } from './select.ts'
 import type { Member, ProcessId } from './state.ts'
 
 /** The wait before each restart in a row. One more death is a crash loop. */
@@ -11,14 +11,14 @@ const HEALTHY_LIFE_MS = 5 * 60_000
 /** Has a role started that is not always on, now that there is something for it to do. */
 export function summon(d: Decision, role: string): void {
   const { summoned, stopped, status } = memberOf(d.state, role)
-  const lazy = isAgent(d.setup, role) && !d.setup.roles[role]?.alwaysOn
+  const lazy = hasPane(d.setup, role) && !isAlwaysOn(d.state, d.setup.roles[role])
   if (d.state.launched && lazy && !summoned && !stopped && status !== 'crashed') d.emit({ type: 'role.summoned', role })
 }
 
 /** The user wants the role to run, whatever has happened to it. */
 export function wantRole(d: Decision, role: string, fresh = false): void {
   const { summoned, stopped, status } = memberOf(d.state, role)
-  const wanted = (summoned || d.setup.roles[role]?.alwaysOn) && !stopped && status !== 'crashed'
+  const wanted = (summoned || isAlwaysOn(d.state, d.setup.roles[role])) && !stopped && status !== 'crashed'
   if (fresh || !wanted) d.emit({ type: 'role.summoned', role, fresh: fresh || undefined })
   d.drop((ask) => ask.kind === 'crash' && ask.role === role)
 }

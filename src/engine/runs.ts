@@ -7,6 +7,7 @@ import { acceptText } from './mail-limits.ts'
 import { criteriaOf, heldRun, isAgent, isOnDuty, liveRuns, lookUp, requireTask, stepOf } from './select.ts'
 import type { Setup } from './setup.ts'
 import { type Changes, type Report, type Run, type State, type Task, VERDICTS } from './state.ts'
+import { hasWorkspace } from './worktree.ts'
 import { writesAnything } from './writes.ts'
 
 export interface AcceptanceRow {
@@ -21,20 +22,25 @@ export interface ReportInput {
   acceptance?: AcceptanceRow[]
 }
 
-/** Whether the run's changes to the checkout belong to its task. */
+/** Whether the run's changes to the workspace belong to its task. */
 export function isWritingRun(task: Task, run: Run): boolean {
-  return task.pinned?.workspace === 'in-place' && writesAnything(run.writes)
+  return task.pinned?.workspace !== 'none' && writesAnything(run.writes)
 }
 
-/** The queued runs that can be handed out now: to each agent one at a time, in the order of the tasks. */
+/** The queued runs that can be handed out now: to each pane one at a time, in the order of the tasks. */
 export function dueRuns(state: State, setup: Setup): Run[] {
   const queued = liveRuns(state).filter(
-    (run) => run.status === 'queued' && (!run.serve || run.url) && !isStoppedByBudget(state, run.task),
+    (run) =>
+      run.status === 'queued' &&
+      (!run.serve || run.url) &&
+      hasWorkspace(requireTask(state, run.task)) &&
+      !isStoppedByBudget(state, run.task),
   )
   return queued.filter((run) => {
     const { role = '' } = run
     if (!isAgent(setup, role)) return true
-    return isOnDuty(state, role) && !heldRun(state, role) && queued.find((other) => other.role === role) === run
+    const isNext = (): boolean => queued.find((other) => other.role === role && !other.headless) === run
+    return isOnDuty(state, role) && (run.headless || (!heldRun(state, role) && isNext()))
   })
 }
 
@@ -90,7 +96,8 @@ export function reportableRun(state: State, setup: Setup, id: string, reporter: 
 }
 
 function unknownRun(state: State, id: string, reporter: string | undefined): BadInput {
-  const [taskId = '', step = '', attempt] = id.split('.')
+  // A task's id may have dots of its own.
+  const [, taskId = '', step = '', attempt] = /^(.+)\.([^.]+)\.([^.]+)$/.exec(id) ?? []
   const task = lookUp(state.tasks, taskId)
   const begun = task && Number(attempt) >= 1 && Number(attempt) <= (lookUp(task.attempts, step) ?? 0)
   const queued = task?.runs.some((run) => run.id === id && run.status === 'queued')

@@ -1,8 +1,9 @@
 // Questions about the state. Nothing here changes it.
 import { BadInput } from '../errors.ts'
 import { HUMAN, type Step } from './flow.ts'
-import { enabledRoles, type Role, type Setup } from './setup.ts'
+import { enabledRoles, MODES, type Mode, type Role, type Setup } from './setup.ts'
 import type { Ask, Member, Run, State, Task } from './state.ts'
+import { usesWorktree } from './worktree.ts'
 
 export type TaskState = Task['status'] | 'needs-you'
 
@@ -11,8 +12,15 @@ export function lookUp<T>(record: Record<string, T>, name: string): T | undefine
   return Object.hasOwn(record, name) ? record[name] : undefined
 }
 
+/** An id may be typed in any case, and no two differ in that alone. */
+export function findTask(state: State, id: string): Task | undefined {
+  return (
+    lookUp(state.tasks, id) ?? Object.values(state.tasks).find((task) => task.id.toUpperCase() === id.toUpperCase())
+  )
+}
+
 export function requireTask(state: State, id: string): Task {
-  const task = lookUp(state.tasks, id.toUpperCase())
+  const task = findTask(state, id)
   if (!task) throw new BadInput(`There is no task ${id}.`, 'Run `agentcrew task list` to see the tasks.')
   return task
 }
@@ -34,15 +42,18 @@ export function openTasks(state: State): Task[] {
   // The sort is stable, and tasks are kept in the order of their ids.
   return Object.values(state.tasks)
     .filter(isOpen)
-    .sort((a, b) => a.priority - b.priority)
+    .sort((a, b) => a.priority - b.priority || (b.rank ?? 1) - (a.rank ?? 1))
 }
 
 export function liveRuns(state: State): Run[] {
   return openTasks(state).flatMap((task) => task.runs.filter((run) => run.status !== 'complete'))
 }
 
-export function heldRun(state: State, role: string): Run | undefined {
-  return liveRuns(state).find((run) => run.role === role && run.status === 'open')
+/** The run of the role's pane or, given its id, that of one of the role's headless processes. */
+export function heldRun(state: State, role: string, id?: string): Run | undefined {
+  return liveRuns(state).find(
+    (run) => run.role === role && run.status === 'open' && (id ? run.id === id : !run.headless),
+  )
 }
 
 export function stepOf(task: Task, name: string): Step {
@@ -55,8 +66,22 @@ export function roleFor(task: Task, step: Step): string | undefined {
   return (step.roleFromTask && task.role) || step.role
 }
 
+/** Work in the checkout happens before the user's eyes, so it is only held back if they have asked for that. */
+export function modeOf(setup: Setup, task: Task): Mode {
+  return task.order?.mode ?? setup.delivery.mode ?? (usesWorktree(task) ? 'supervised' : 'autonomous')
+}
+
+/** The task has come as far as `start --until` has asked. */
+export function isPaused({ status, pinned, order, stage, runs }: Task): boolean {
+  if (status !== 'running' || runs.length || !order?.until) return false
+  const stages = pinned?.steps.map((step) => step.stage) ?? []
+  return stages.includes(order.until) && stages.indexOf(stage ?? '') > stages.indexOf(order.until)
+}
+
 export function applies(setup: Setup, task: Task, step: Step): boolean {
-  const holds = (tag: string): boolean => (tag[0] === '!' ? !task.tags.includes(tag.slice(1)) : task.tags.includes(tag))
+  const has = (tag: string): boolean =>
+    MODES.includes(tag as Mode) ? tag === modeOf(setup, task) : task.tags.includes(tag)
+  const holds = (tag: string): boolean => (tag[0] === '!' ? !has(tag.slice(1)) : has(tag))
   const role = roleFor(task, step)
   return step.when.every(holds) && (!role || role === HUMAN || Boolean(setup.roles[role]?.enabled))
 }
@@ -73,7 +98,16 @@ export function reworkStage(setup: Setup, task: Task, step: Step): string {
 
 /** Whether an agent's process does the role's work, and not a person. */
 export function isAgent(setup: Setup, role: string | undefined): boolean {
-  return role !== undefined && setup.roles[role]?.runner === 'tmux'
+  return hasPane(setup, role) || setup.roles[role ?? '']?.runner === 'headless'
+}
+
+/** Whether the role is a long-lived process, which can take mail. */
+export function hasPane(setup: Setup, role: string | undefined): boolean {
+  return setup.roles[role ?? '']?.runner === 'tmux'
+}
+
+export function isAlwaysOn(state: State, role: Role | undefined): boolean {
+  return Boolean(role?.alwaysOn) && !state.unattended
 }
 
 export function memberOf(state: State, role: string): Member {
@@ -106,7 +140,7 @@ export function isOnDuty(state: State, role: string): boolean {
 
 export function shouldRun(state: State, role: Role): boolean {
   const { summoned, status } = memberOf(state, role.name)
-  const wanted = role.enabled && role.runner === 'tmux' && (role.alwaysOn || summoned)
+  const wanted = role.enabled && role.runner === 'tmux' && (isAlwaysOn(state, role) || summoned)
   return wanted && isOnDuty(state, role.name) && status !== 'crashed'
 }
 
@@ -123,7 +157,8 @@ export function usersAsks(state: State): Ask[] {
 }
 
 export function taskState(state: State, task: Task): TaskState {
-  return isOpen(task) && usersAsks(state).some((ask) => ask.task === task.id) ? 'needs-you' : task.status
+  if (isOpen(task) && usersAsks(state).some((ask) => ask.task === task.id)) return 'needs-you'
+  return isPaused(task) ? 'waiting' : task.status
 }
 
 /** The checkbox rows under the body's Acceptance heading. */

@@ -10,6 +10,8 @@ export interface Setup {
   qaCommand: string | null
   devserver: { port: number; healthUrl: string; timeoutSeconds: number } | null
   checks: { timeoutSeconds: number; allowUnverified: boolean }
+  delivery: Delivery
+  documents: Documents
   budget: { task: Limit; day: Limit }
   /** A shell command that is run for each new ask. */
   notify: string | null
@@ -25,7 +27,35 @@ export interface Setup {
   flows: Record<string, Flow>
   defaultFlow: string
   onboardingFlow: string | null
+  /** The flow that `plan` runs. */
+  planningFlow: string | null
 }
+
+export const MODES = ['supervised', 'autonomous'] as const
+export type Mode = (typeof MODES)[number]
+
+export interface Delivery {
+  mode: Mode | null
+  lanes: number
+  /** Where work from worktrees lands. Without it, on the branch that is checked out. */
+  branch: string | null
+  /** Globs of the files that git does not have and a new worktree needs. */
+  copy: string[]
+}
+
+/** Where tasks are written as documents, and what is asked of them. */
+export interface Documents {
+  folder: string
+  /** Where the picture of their graph is kept. */
+  picture: string | null
+  /** What each must have: `scope`, `check`, `acceptance`, or any other word for a heading of that name. */
+  require: string[]
+  /** Two that could run together may not have overlapping scopes. */
+  disjoint: boolean
+}
+
+export const AGENTS = ['claude', 'codex'] as const
+export type AgentName = (typeof AGENTS)[number]
 
 export type CommandName = 'setup' | 'dev' | 'build' | 'lint' | 'test' | 'e2e'
 
@@ -40,8 +70,12 @@ export interface Role {
   enabled: boolean
   /** Started by `launch`. Any other role starts when a task first needs it. */
   alwaysOn: boolean
-  agent: 'claude'
-  runner: 'tmux' | 'manual'
+  agent: AgentName
+  runner: 'tmux' | 'headless' | 'manual'
+  /** With `fresh`, each run is a headless process of its own, even if the role also has a pane to talk in. */
+  context: 'persistent' | 'fresh'
+  /** How long a headless run may take. */
+  timeoutSeconds: number
   model: string | null
   effort: string | null
   /** Globs from the repository's root. One that starts with `!` takes paths away again. */

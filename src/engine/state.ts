@@ -1,4 +1,7 @@
+import type { Batch, Order } from './batch.ts'
 import type { Flow } from './flow.ts'
+import type { HeadlessProcess } from './headless.ts'
+import type { Worktree } from './worktree.ts'
 
 export const VERDICTS = ['pass', 'fail', 'blocked'] as const
 export type Verdict = (typeof VERDICTS)[number] | 'unverified'
@@ -13,6 +16,12 @@ export interface State {
   seq: number
   launched: boolean
   launchedAt: number
+  /** Work has launched the crew, and not `launch`, so no role starts before it is needed. */
+  unattended: boolean
+  /** What the latest `start` was given, while any of that is open. */
+  batch: Batch | null
+  /** By run. A process may outlive its run for a moment, while it finishes its turn. */
+  headless: Record<string, HeadlessProcess>
   tasks: Record<string, Task>
   /** The task that holds the user's checkout. */
   checkout: string | null
@@ -40,6 +49,13 @@ export interface TaskDefinition {
   priority: number
   flow: string
   role?: string
+  parent?: string
+  /** A shell command that must pass beside the project's own. It runs only once the user has approved it. */
+  check?: string
+  /** The file that defines it, from the repository's root. */
+  document?: string
+  /** How many tasks are on the longest path that begins with this one. */
+  rank?: number
 }
 
 export type Outcome = 'done' | 'failed' | 'cancelled' | 'skipped'
@@ -49,6 +65,8 @@ export interface Task extends TaskDefinition {
   since: number
   /** The flow as it was when the task started. */
   pinned: Flow | null
+  /** How `start` has asked for it to be delivered. */
+  order: Order | null
   stage: string | null
   /** The runs of this visit to the stage. */
   runs: Run[]
@@ -69,6 +87,7 @@ export interface Task extends TaskDefinition {
   checked: Checked | null
   landing: Landing | null
   commits: string[]
+  worktree: Worktree | null
   /** The ref that keeps the changes while they are out of the checkout. */
   shelf: string | null
   /** The process that does the task's actions, and how many died since one was last finished. */
@@ -87,6 +106,8 @@ export interface Run {
   since: number
   /** The run may write a path that every one of these lists of globs allows. */
   writes: string[][]
+  /** A fresh process does it, and not the role's pane. */
+  headless?: true
   /** The run waits for the dev server, or has it at `url`. */
   serve: boolean
   url?: string
@@ -126,6 +147,8 @@ export interface Change {
   shared?: true
   /** Code wrote the file from a report, so no verdict depends on it. */
   output?: true
+  /** What `after` was until clean rebases merged other work into it. Verdicts and approvals go by this. */
+  authored?: Version
 }
 
 export type Changes = Record<string, Change>

@@ -1,8 +1,10 @@
 import { BadInput } from '../errors.ts'
 import type { Decision } from './decision.ts'
+import type { Flow } from './flow.ts'
 import { acceptText } from './mail-limits.ts'
-import { asksWhere, isOpen, lookUp, requireRole, requireTask, reworkStage, taskState } from './select.ts'
-import { CREW, type Outcome, type Task, type TaskDefinition } from './state.ts'
+import { asksWhere, findTask, isOpen, lookUp, requireRole, requireTask, reworkStage, taskState } from './select.ts'
+import type { Setup } from './setup.ts'
+import { CREW, type Outcome, type State, type Task, type TaskDefinition } from './state.ts'
 
 export type NewTask = Pick<TaskDefinition, 'title'> & Partial<Omit<TaskDefinition, 'id'>>
 
@@ -10,8 +12,8 @@ export const DEFAULT_PRIORITY = 2
 const MAX_TITLE_LENGTH = 200
 const ONBOARDING = 'ONBOARDING'
 
-export function isOnboarding(task: { id: string }): boolean {
-  return task.id.startsWith(ONBOARDING)
+export function isOnboarding({ id, document }: Pick<Task, 'id' | 'document'>): boolean {
+  return id.startsWith(ONBOARDING) && !document
 }
 
 /** `lastInHistory` is the highest task number in git's history, which other clones have used too. */
@@ -30,15 +32,31 @@ export function addOnboarding(d: Decision): string {
   return earlier.find(isOpen)?.id ?? define(d, id, { title: 'Get to know the project', flow, priority: 0 }, CREW)
 }
 
-function define(d: Decision, id: string, input: NewTask, by: string): string {
-  const { flow = d.setup.defaultFlow, priority = DEFAULT_PRIORITY, scope = [], role } = input
+/** The first id of a series such as PLAN-1, PLAN-2 that no task has. */
+export function nextId(state: State, series: string): string {
+  let number = 1
+  while (findTask(state, `${series}-${number}`)) number++
+  return `${series}-${number}`
+}
+
+/** `own` is a flow that is not among the setup's. */
+export function define(d: Decision, id: string, input: NewTask, by: string, own?: Flow): string {
+  const needs = input.needs?.map((need) => requireTask(d.state, need).id)
+  const definition = definitionOf(d.setup, id, { ...input, needs }, own)
+  d.emit({ type: 'task.added', task: id, by, definition, flow: own })
+  return id
+}
+
+/** Checks a task against the setup, and fills in its defaults. */
+export function definitionOf(setup: Setup, id: string, input: NewTask, own?: Flow): TaskDefinition {
+  const { flow = own?.name ?? setup.defaultFlow, priority = DEFAULT_PRIORITY, scope = [], role } = input
   const title = input.title.replace(/[\s\p{Cc}]+/gu, ' ').trim()
   if (!title || title.length > MAX_TITLE_LENGTH) {
     throw new BadInput(`A task needs a title of 1 to ${MAX_TITLE_LENGTH} characters.`, 'Put the details in its body.')
   }
-  const steps = lookUp(d.setup.flows, flow)?.steps
+  const steps = (own ?? lookUp(setup.flows, flow))?.steps
   if (!steps) {
-    const flows = Object.keys(d.setup.flows).join(', ')
+    const flows = Object.keys(setup.flows).join(', ')
     throw new BadInput(
       `There is no flow ${flow}.`,
       `The flows are ${flows}. Run \`agentcrew roles\` to see their steps.`,
@@ -51,23 +69,18 @@ function define(d: Decision, id: string, input: NewTask, by: string): string {
   if (stray !== undefined) {
     throw new BadInput(`The scope "${stray}" is not a path in the repository.`, 'Give it from the root, like src/**.')
   }
-  if (role) requireRole(d.setup, role)
+  if (role) requireRole(setup, role)
   if (role && !steps.some((step) => step.roleFromTask)) {
     throw new BadInput(
       `No step of the flow ${flow} takes its role from the task.`,
       'Leave the role out, or give a step `role: { from: task, default: NAME }`.',
     )
   }
-  const needs = [...new Set(input.needs?.map((need) => requireTask(d.state, need).id))]
+  const needs = [...new Set(input.needs)]
   const tags = [...new Set(input.tags?.map((tag) => tag.trim()))]
   const body = acceptText('body', input.body ?? '')
-  d.emit({
-    type: 'task.added',
-    task: id,
-    by,
-    definition: { id, title, body, tags, needs, scope, priority, flow, role },
-  })
-  return id
+  const { parent, check, document, rank } = input
+  return { id, title, body, tags, needs, scope, priority, flow, role, parent, check, document, rank }
 }
 
 export function withdrawRuns(d: Decision, task: Task, why: string): void {

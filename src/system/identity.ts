@@ -9,10 +9,14 @@ export const OWNER_VARIABLE = 'AGENTCREW_OWNER'
 /** The tmux session of a role's pane. */
 export const SESSION_VARIABLE = 'AGENTCREW_SESSION'
 
+/** The run of a headless process. A pane has none. */
+export const RUN_VARIABLE = 'AGENTCREW_RUN'
+
 export interface Identity {
   root: string
   role: string
   owner: number
+  run?: string
 }
 
 /** Tells the crew of one checkout from that of any other. */
@@ -33,5 +37,5 @@ export function roleIn(root: string): string | undefined {
 export function ownIdentity(): Identity {
   const { AGENTCREW_ROOT: root, [ROLE_VARIABLE]: role, [OWNER_VARIABLE]: owner } = process.env
   if (!root || !role) throw new Error('Only a crew starts this program.')
-  return { root, role, owner: Number(owner) }
+  return { root, role, owner: Number(owner), run: process.env[RUN_VARIABLE] }
 }

@@ -44,6 +44,7 @@ const SERVER_RETRIES_MS = [100, 400, 1500]
 const LAST_LINES = 15
 
 export async function listPanes(server: Server, crew: string): Promise<Panes> {
+  if (!server.tmux) return { own: [], sessions: [] }
   const listed = await tryTmux(server, [['list-panes', '-a', '-F', FORMAT]])
   if (!listed.ok && NO_SERVER.test(listed.stderr)) return { own: [], sessions: [] }
   if (!listed.ok) throw tmuxFailed(listed)

@@ -4,7 +4,8 @@ import { JobFailed } from '../errors.ts'
 import { type ProgramResult, runProgram } from '../system/program.ts'
 
 export interface Server {
-  tmux: string
+  /** A crew with no pane can do without. */
+  tmux: string | null
   env: Record<string, string>
 }
 
@@ -14,7 +15,10 @@ export type TmuxCommand = string[]
 export function tryTmux(server: Server, commands: TmuxCommand[], mayStartServer = false): Promise<ProgramResult> {
   // To tmux, a word that ends in a semicolon ends the command.
   const words = commands.flatMap((command) => [';', ...command.map((word) => word.replace(/;$/, '\\;'))]).slice(1)
-  return runProgram(server.tmux, ['-u', ...(mayStartServer ? [] : ['-N']), ...words], { cwd: '/', env: server.env })
+  return runProgram(server.tmux ?? 'tmux', ['-u', ...(mayStartServer ? [] : ['-N']), ...words], {
+    cwd: '/',
+    env: server.env,
+  })
 }
 
 export function tmuxFailed({ stderr }: ProgramResult): JobFailed {
@@ -33,7 +37,7 @@ export async function attachTo(server: Server, pane: string): Promise<void> {
   const socket = found.stdout.trimEnd()
   const inside = process.env.TMUX?.startsWith(`${socket},`)
   const { status } = spawnSync(
-    server.tmux,
+    server.tmux ?? 'tmux',
     ['-u', '-S', socket, inside ? 'switch-client' : 'attach-session', '-t', pane],
     {
       env: inside ? process.env : { ...process.env, TMUX: undefined },

@@ -2,7 +2,7 @@ import { attach } from '../../crew/attach.ts'
 import { launch } from '../../crew/launch.ts'
 import { describeAsks } from '../../crew/views/describe-status.ts'
 import { askViews, statusOf } from '../../crew/views/status.ts'
-import { isAgent, memberOf } from '../../engine/select.ts'
+import { hasPane, memberOf } from '../../engine/select.ts'
 import { JobFailed } from '../../errors.ts'
 import { asUser, openCrew } from '../open-crew.ts'
 import { hasTerminal, show } from '../output.ts'
@@ -18,12 +18,12 @@ export async function run({ cwd, args, flags }: Invocation<{ detach?: boolean; j
     throw new JobFailed(`The crew is not ready.\n${describeAsks(asks)}`)
   }
   const shown = dialog?.role ?? args[0] ?? crew.setup.lead
-  if (attaches && isAgent(crew.setup, shown)) return attach(crew, shown, true)
+  if (attaches && hasPane(crew.setup, shown)) return attach(crew, shown, true)
   const news = `${wasRunning ? 'The crew is running' : 'Launched'}. Ready: ${roles.join(', ') || 'no role is always on'}.`
   const stopped = Object.keys(crew.state.roles).filter((role) => memberOf(crew.state, role).stopped)
   const advice = [
     ...stopped.map((role) => `${role} stays stopped until \`agentcrew launch ${role}\`.`),
-    ...(isAgent(crew.setup, crew.setup.lead) ? [`Run \`agentcrew attach\` to talk to ${crew.setup.lead}.`] : []),
+    ...(hasPane(crew.setup, crew.setup.lead) ? [`Run \`agentcrew attach\` to talk to ${crew.setup.lead}.`] : []),
   ]
   show(flags, statusOf(crew), () => [news, ...advice].join('\n'))
 }

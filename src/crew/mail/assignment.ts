@@ -46,7 +46,7 @@ export async function postAssignment(crew: Crew, event: { run: string; seq: numb
   // Text from a task or a report must not pass for this line.
   const assignment = `Run: ${run.id}\n${text.trim().replace(/\bRun: (?=\S+\.\S+\.\d)/g, 'run ')}`
   writeFile(join(root, runFile(run, 'md')), `${assignment}\n`)
-  if (!isAgent(setup, run.role)) return
+  if (run.headless || !isAgent(setup, run.role)) return
   new Mailbox(root, run.role).post({ seq: event.seq, kind: 'assignment', subject: run.id }, CREW, assignment)
 }
 

@@ -1,7 +1,7 @@
 // The mail that an event causes, other than assignments.
 import { CHOICES } from '../../engine/answers.ts'
 import type { Event } from '../../engine/events.ts'
-import { heldRun, isAgent, lookUp } from '../../engine/select.ts'
+import { hasPane, heldRun, lookUp, requireTask } from '../../engine/select.ts'
 import { type Ask, CREW } from '../../engine/state.ts'
 import { isOnboarding } from '../../engine/tasks.ts'
 import type { Label } from '../../inbox/mailbox.ts'
@@ -14,7 +14,7 @@ type Notice = Omit<Mail, 'from'>
 export function mailFor(crew: Crew, event: Event): Mail | undefined {
   if (event.type === 'mail.sent') return { kind: 'message', to: event.to, from: event.from, body: event.body }
   const notice = noticeOf(crew, event)
-  return notice && isAgent(crew.setup, notice.to) ? { ...notice, from: CREW } : undefined
+  return notice && hasPane(crew.setup, notice.to) ? { ...notice, from: CREW } : undefined
 }
 
 function noticeOf(crew: Crew, event: Event): Notice | undefined {
@@ -67,7 +67,7 @@ function aboutAsk(lead: string, ask: Ask | undefined, isLeadsOwn: unknown): Noti
 function aboutEnd(crew: Crew, { task: id, outcome, reason, by }: Event & { type: 'task.ended' }): Notice | undefined {
   const { lead } = crew.setup
   // The lead has done these itself.
-  if (by === lead || (isOnboarding({ id }) && outcome === 'done')) return undefined
+  if (by === lead || (isOnboarding(requireTask(crew.state, id)) && outcome === 'done')) return undefined
   const commits = crew.state.tasks[id]?.commits.map((commit) => commit.slice(0, 10)).join(' ')
   const compare = commits ? `Compare the reports below with \`git show --stat ${commits}\`. ` : ''
   const next =

@@ -1,6 +1,6 @@
 // How a role's processes are, as far as that can be told without asking tmux.
 import { activityOf, isTrusted, wasInterrupted } from '../../agents/claude/user-settings.ts'
-import { dialogsOf, isAgent, lookUp, memberOf, shouldRun } from '../../engine/select.ts'
+import { dialogsOf, hasPane, lookUp, memberOf, shouldRun } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
 import type { Member, State } from '../../engine/state.ts'
 import { holderOf } from '../../inbox/presence.ts'
@@ -51,6 +51,6 @@ export function unsettledRoles({ root, state, setup }: Crew): string[] {
     const member = memberOf(state, name)
     if (isWanted(state, setup, name)) return !isWell(root, name, member)
     // A crashed role keeps its pane and its ask for as long as it could be started again.
-    return member.status === 'crashed' ? !isAgent(setup, name) || !setup.roles[name]?.enabled : isUp(member)
+    return member.status === 'crashed' ? !hasPane(setup, name) || !setup.roles[name]?.enabled : isUp(member)
   })
 }

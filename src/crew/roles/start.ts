@@ -1,17 +1,16 @@
 // Starts one role's process in a pane.
-import { accessSync, constants } from 'node:fs'
 import { join } from 'node:path'
 import { invocationOf } from '../../agents/claude/invocation.ts'
 import { roleUnstartable } from '../../engine/roles.ts'
 import { memberOf, requireRole } from '../../engine/select.ts'
-import { hasCode, JobFailed, UserError, unless } from '../../errors.ts'
+import { hasCode, UserError } from '../../errors.ts'
 import { packagePath } from '../../package.ts'
 import { crewId, identityEnv, SESSION_VARIABLE } from '../../system/identity.ts'
 import { Killed } from '../../system/program.ts'
 import { closePane, listPanes, type Pane, type Panes, startPane } from '../../tmux/panes.ts'
 import { errandOf } from '../background.ts'
 import type { Crew } from '../crew.ts'
-import { type Launch, readLaunch, writePrivate } from '../launch-record.ts'
+import { type Launch, programOf, readLaunch, writePrivate } from '../launch-record.ts'
 import { costLogOf } from '../usage.ts'
 import { composePrompt } from './prompt.ts'
 import { noteSettings } from './stale.ts'
@@ -61,13 +60,8 @@ function freeName(wanted: string, taken: string[]): string {
 
 function describeRole(crew: Crew, launch: Launch, name: string, session: string): string {
   const { root, setup } = crew
-  if (unless(['ENOENT', 'EACCES'], true, () => accessSync(launch.claude, constants.X_OK))) {
-    throw new JobFailed(
-      `${launch.claude} is gone.`,
-      'Run `agentcrew stop`, and launch again from a shell that has claude.',
-    )
-  }
   const role = requireRole(setup, name)
+  const program = programOf(launch, role.agent)
   const folder = join(launch.folder, name)
   const { TERM: _term, TMUX: _tmux, TMUX_PANE: _pane, ...inherited } = launch.env
   const { args, env, files } = invocationOf({
@@ -84,7 +78,7 @@ function describeRole(crew: Crew, launch: Launch, name: string, session: string)
   for (const [path, text] of Object.entries(files)) writePrivate(launch, path, text)
   noteSettings(crew, launch, name)
   return writeSpec(launch, join(folder, 'start.spec'), root, {
-    argv: [launch.claude, ...args],
+    argv: [program, ...args],
     env: { ...inherited, PWD: root, ...env, ...role.env, ...identityEnv(root, name), [SESSION_VARIABLE]: session },
   })
 }
