@@ -1,0 +1,70 @@
+// What the crew needs of an agent to run it headless: one process, one prompt on stdin, and a JSON event a line on stdout.
+import type { AgentName, Role, Setup } from '../engine/setup.ts'
+import type { Spend } from '../engine/state.ts'
+import { JobFailed } from '../errors.ts'
+import { claudeHeadless } from './claude/headless.ts'
+
+export interface HeadlessStart {
+  /** The user's checkout. Where it is not the workspace, the process may read it and not write it. */
+  root: string
+  /** Where the process starts. */
+  workspace: string
+  setup: Setup
+  role: Role
+  node: string
+  /** The process's whole environment so far, with its identity. The `crew` MCP server and the hooks need that. */
+  env: Record<string, string>
+  /** What is added to the system prompt. The assignment comes on stdin, which is then closed. */
+  prompt: string
+  /** Whether the run may change any file. */
+  writes: boolean
+  /** Commands that the user has approved for this task, beside those of the config. */
+  commands: string[]
+  /** Only given to an agent that `limitsMoney`. */
+  maxUsd: number | null
+  /** Where the generated files go. It is this process's own, private, and flat. */
+  folder: string
+}
+
+export interface HeadlessInvocation {
+  args: string[]
+  env: Record<string, string>
+  /** Text by path. */
+  files: Record<string, string>
+}
+
+export interface Failure {
+  /** A `passing` one, such as a rate limit, is tried again after a pause. `login` waits for the user. */
+  kind: 'passing' | 'login' | 'other'
+  message: string
+}
+
+export interface Reading {
+  /** Whether the agent has told of its turn's end, good or bad. One that was killed has not. */
+  ended: boolean
+  failure?: Failure
+  /** Its last words. */
+  said: string
+  /** All that the process has used, as far as that can be told. */
+  spend: Spend
+}
+
+/** `Event` is a parsed line of stdout. It is always an object, but may be of a type that is not known yet. */
+export interface HeadlessAgent<Event extends object = object> {
+  limitsMoney: boolean
+  /** What the user does to log in, such as "Run `codex login`". */
+  login: string
+  invocationOf(start: HeadlessStart): HeadlessInvocation
+  /** Given all the events of one process, which has gone. `env` is the launch's with the role's. */
+  read(events: Event[], env: Record<string, string>): Reading
+  /** For a person who follows the run. Most events are worth no line. */
+  describe(event: Event): string[]
+}
+
+const AGENTS: Partial<Record<AgentName, HeadlessAgent>> = { claude: claudeHeadless }
+
+export function headlessAgent(name: AgentName): HeadlessAgent {
+  const agent = AGENTS[name]
+  if (!agent) throw new JobFailed(`${name} cannot run headless.`, 'Choose another agent in team.config.yaml.')
+  return agent
+}
