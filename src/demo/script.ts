@@ -1,7 +1,7 @@
 // What the scripted model has each role do in the demo. The tools that it calls are the real ones.
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Cue, crewTool, type Part } from '../agents/claude/scripted-roles.ts'
+import { type Cue, crewTool, type Part } from '../agents/scripted/roles.ts'
 import { USER } from '../engine/state.ts'
 import { packagePath } from '../package.ts'
 

@@ -1,7 +1,7 @@
 // Proves on the installed Claude Code the three things that a crew rests on.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { type Cue, crewTool, type Part } from '../agents/claude/scripted-roles.ts'
+import { type Cue, crewTool, type Part } from '../agents/scripted/roles.ts'
 import { onStage } from '../demo/stage.ts'
 import { UserError } from '../errors.ts'
 import { type Finding, failure, ok } from './finding.ts'

@@ -1,9 +1,10 @@
 // A crew of real Claude Code processes in real tmux. Only the model is scripted.
-import { join } from 'node:path'
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { startScriptedModel } from '../../src/agents/claude/scripted-model.ts'
-import { crewTool, scriptOf } from '../../src/agents/claude/scripted-roles.ts'
 import { prepareThrowawayHome } from '../../src/agents/claude/throwaway-home.ts'
+import { startScriptedModel } from '../../src/agents/scripted/model.ts'
+import { crewTool, scriptOf } from '../../src/agents/scripted/roles.ts'
 import { project } from './project.ts'
 
 export { crewTool }
@@ -20,6 +21,14 @@ export const only = (...agents) => ({
   ),
 })
 
+/** Claude Code only overwrites a file that it has read. */
+const editIn = (folder) =>
+  async function* (path, content) {
+    const file_path = resolve(folder, path)
+    if (existsSync(file_path)) yield { tool: 'Read', input: { file_path } }
+    return yield { tool: 'Write', input: { file_path, content } }
+  }
+
 /** Something that a script waits at until the test opens it. */
 export function gate() {
   const made = { isReached: false, open: undefined, wait: undefined }
@@ -35,15 +44,15 @@ export function gate() {
 
 /**
  * `parts` says what the roles do: by a step's name for an assignment, `mail` for other mail, and `typed` for a typed
- * prompt. Each is an async generator of tool calls, given the cue and the crew. By default a build writes one file
- * and every step passes. `intercept` may answer a request in the model's place.
+ * prompt. Each is an async generator of tool calls, given the cue and the crew, whose `edit` then writes in the run's
+ * workspace. By default a build writes one file and every step passes. `intercept` may answer a request in the model's place.
  */
 export async function liveCrew({ parts = {}, intercept = undefined, launch = true, trusted = true, ...options } = {}) {
   const base = await project(options)
   const cues = []
   const requests = []
   const defaults = {
-    async *build(cue) {
+    async *build(cue, crew) {
       yield* crew.edit(`src/${cue.run.task}.js`, `// attempt ${cue.run.attempt}\n`)
       yield report(cue)
     },
@@ -54,7 +63,10 @@ export async function liveCrew({ parts = {}, intercept = undefined, launch = tru
   const script = scriptOf((cue) => {
     cues.push(cue)
     const name = cue.run?.step ?? (cue.from ? 'mail' : 'typed')
-    return (parts[name] ?? defaults[name] ?? defaults.other)(cue, crew)
+    return (parts[name] ?? defaults[name] ?? defaults.other)(cue, {
+      ...crew,
+      edit: editIn(cue.run?.workspace ?? base.dir),
+    })
   })
   const model = await startScriptedModel(async (request) => {
     requests.push(request)
@@ -86,12 +98,7 @@ export async function liveCrew({ parts = {}, intercept = undefined, launch = tru
       await crew.draft(role, text)
       crew.keys(role, 'Enter')
     },
-    /** Claude Code only overwrites a file that it has read. */
-    async *edit(path, content) {
-      const file_path = join(base.dir, path)
-      if (base.exists(path)) yield { tool: 'Read', input: { file_path } }
-      return yield { tool: 'Write', input: { file_path, content } }
-    },
+    edit: editIn(base.dir),
   }
   if (launch) await base.ok('launch', '--detach')
   return crew

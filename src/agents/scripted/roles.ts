@@ -1,5 +1,5 @@
 // Lets a script for the scripted model be written as what a role does about each mail, tool call after tool call.
-import type { ModelRequest, Reply, ToolCall } from './scripted-model.ts'
+import type { ModelRequest, Reply, ToolCall } from './model.ts'
 
 /** One mail, or the first line of a prompt that was typed. */
 export interface Cue {
@@ -8,7 +8,7 @@ export interface Cue {
   /** The mail's sender. */
   from?: string
   /** For an assignment. */
-  run?: { id: string; task: string; step: string; attempt: number }
+  run?: { id: string; task: string; step: string; attempt: number; workspace?: string }
   request: ModelRequest
 }
 
@@ -29,12 +29,12 @@ export function scriptOf(play: (cue: Cue) => Part): (request: ModelRequest) => P
   return async (request) => {
     const cues = cuesIn(request)
     const [result = { text: '', isError: true }] = request.results
-    const known = actors.get(request.role)
+    const known = actors.get(request.conversation)
     // A turn that was cut short is not taken up again, since its assignment comes anew.
     const goesOn =
       request.results.length > 0 && !cues.some(({ run, text }) => run && text.includes('You were restarted'))
     const actor: Actor = known && goesOn ? known : { cues: [] }
-    actors.set(request.role, actor)
+    actors.set(request.conversation, actor)
     actor.cues.push(...cues)
     let said: Reply | undefined
     for (;;) {
@@ -60,12 +60,13 @@ function cuesIn(request: ModelRequest): Cue[] {
     const [, from, text = ''] =
       /^\[mail \d+ from (.*?)\]\n(.*)/s.exec(piece.split(/(?:<|&lt;)\/system-reminder/)[0] ?? '') ?? []
     const [, id, task = '', step = '', attempt] = /^Run: ((\S+?)\.(\S+)\.(\d+))\n/.exec(text) ?? []
+    const workspace = /^Workspace: (.*)$/m.exec(text)?.[1]
     return {
       role,
       from,
       text: text.trim(),
       request,
-      run: id ? { id, task, step, attempt: Number(attempt) } : undefined,
+      run: id ? { id, task, step, attempt: Number(attempt), workspace } : undefined,
     }
   })
   return cues.filter((cue) => !cue.run || cue === cues.findLast(({ run }) => run))

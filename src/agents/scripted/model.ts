@@ -7,6 +7,8 @@ import { json } from 'node:stream/consumers'
 
 export interface ModelRequest {
   role: string
+  /** Tells apart the processes of one role. */
+  conversation: string
   system: string
   tools: { name: string }[]
   /** Everything since the model last spoke, and the whole conversation. */
@@ -71,7 +73,7 @@ async function serve(
   const gone = new AbortController()
   response.once('close', () => gone.abort())
   // A request without tools is Claude Code's own, such as one for a title.
-  const reply = body.tools?.length ? await script(describe(body, gone.signal)) : '{"title":"Scripted"}'
+  const reply = body.tools?.length ? await script(describe(body, request, gone.signal)) : '{"title":"Scripted"}'
   if (typeof reply === 'object' && 'status' in reply)
     return refuse(response, reply.status, reply.error, 'Scripted failure.')
   answer(response, body, reply)
@@ -87,11 +89,16 @@ function textOf(content?: Content): string {
     .join('\n')
 }
 
-function describe({ system, tools = [], messages }: Body, abandoned: AbortSignal): ModelRequest {
+function describe(
+  { system, tools = [], messages }: Body,
+  request: IncomingMessage,
+  abandoned: AbortSignal,
+): ModelRequest {
   const fresh = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)
   const blocks = fresh.flatMap(({ content }) => blocksOf(content))
   return {
     role: /^Your name in the crew is `(.+?)`/m.exec(textOf(system))?.[1] ?? '',
+    conversation: String(request.headers['x-claude-code-session-id']),
     system: textOf(system),
     tools,
     fresh: textOf(blocks),
