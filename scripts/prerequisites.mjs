@@ -1,7 +1,7 @@
 // Installs what a fresh clone lacks, and says so first. It runs before any dependency exists, so it imports none.
 import { spawnSync } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
-import { delimiter, join } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
 export const root = fileURLToPath(new URL('..', import.meta.url))
@@ -17,6 +17,7 @@ const SYSTEM_INSTALLERS = {
   brew: (packages) => [['brew', 'install', ...packages]],
 }
 const PACKAGE_OF = { ps: 'procps' }
+const AGENTS = ['claude', 'codex']
 
 function giveUp(message) {
   console.error(message)
@@ -64,13 +65,15 @@ export function needDependencies() {
 export function needAgents() {
   const folder = join(root, 'test', 'agents')
   const modules = join(folder, 'node_modules')
-  const starts = () => spawnSync(join(modules, '.bin/claude'), ['--version'], { env: { HOME: modules } }).status === 0
-  if (matchesLockfile(folder) && starts()) return
-  console.error('Installing Claude Code (about 300 MB) into test/agents/node_modules. Your own is not touched.')
+  const env = { HOME: modules, PATH: dirname(process.execPath) }
+  const fails = (agent) => spawnSync(join(modules, '.bin', agent), ['--version'], { env }).status !== 0
+  if (matchesLockfile(folder) && !AGENTS.some(fails)) return
+  console.error('Installing Claude Code and Codex (about 700 MB) into test/agents/node_modules. Yours are not touched.')
   run(NPM_CI, folder)
   // This puts the binary in place. npm runs it or not, depending on its version and its settings.
   run([process.execPath, 'node_modules/@anthropic-ai/claude-code/install.cjs'], folder)
-  if (!starts()) giveUp('Claude Code was installed, but `test/agents/node_modules/.bin/claude --version` fails.')
+  const broken = AGENTS.find(fails)
+  if (broken) giveUp(`The agents were installed, but \`test/agents/node_modules/.bin/${broken} --version\` fails.`)
 }
 
 export function needPrograms(programs) {
