@@ -22,7 +22,7 @@ import {
   wholeNumber,
 } from './fields.ts'
 
-export const PRESETS = ['crew'] as const
+export const PRESETS = ['crew', 'three-agent', 'hub'] as const
 export const DEFAULT_PRESET = 'crew'
 const DEFAULT_LANES = 2
 const DAY_SECONDS = 86_400
@@ -30,7 +30,7 @@ const DAY_SECONDS = 86_400
 const unsupported = (...words: string[]): Record<string, string> =>
   Object.fromEntries(words.map((word) => [word, UNSUPPORTED]))
 
-export const presetName = choice(PRESETS, unsupported('three-agent', 'hub', 'spec', 'backlog', 'team'))
+export const presetName = choice(PRESETS, unsupported('spec', 'backlog', 'team'))
 export const lanes = wholeNumber(1, 64)
 export const port = wholeNumber(1, 65_535)
 

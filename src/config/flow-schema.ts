@@ -85,7 +85,11 @@ export const stepSchema = section(
     output: output
       .optional()
       .describe("A file in the repository that also gets the artifact. `{task}` is the task's id."),
-    writes: list(glob).optional().describe("Narrows the role's `writes`. A judge writes nothing unless this is set."),
+    writes: list(glob)
+      .optional()
+      .describe(
+        "Narrows the role's `writes`. A judge writes nothing unless this is set. Here and in `prompt`, `{documents}` is the documents' folder.",
+      ),
     add_only: flag.default(false).describe('It may add files, and change none that the task found.'),
     serve: flag.default(false).describe('Run the dev server during this step.'),
     phase: text.optional().describe("Its name in `status.md`. Without it, the step's name."),
@@ -101,6 +105,9 @@ export const flowSchema = section(
       '`in-place` holds your checkout for one task at a time, and `worktree` gives each task its own. `none` lands nothing.',
     ),
     exclusive: flag.default(false).describe('No other task starts while a task of this flow is open.'),
+    must_verify: flag
+      .default(false)
+      .describe('Work on which no test ran never lands, whatever you answer or `checks.allow_unverified` says.'),
     steps: z
       .array(stepSchema, {
         error: ({ input }) => `${input === undefined ? 'is missing. It ' : ''}must be a list of steps.`,

@@ -1,30 +1,44 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { basename, join } from 'node:path'
 import { parse } from 'yaml'
-import type { Documents } from '../engine/setup.ts'
+import type { AgentName, Documents } from '../engine/setup.ts'
 import { packagePath } from '../package.ts'
 import type { RoleSettings } from './config-schema.ts'
+import { renderTemplate } from './template.ts'
+
+export interface PresetRole extends RoleSettings {
+  /** The model for each agent that may play the role, since one agent's means nothing to another. */
+  models?: Partial<Record<AgentName, string>>
+}
 
 export interface Preset {
   name: string
+  description: string
   lead: string
   default_flow: string
   onboarding_flow?: string
   planning_flow?: string
+  /** No judge is meant to run on the model of a role whose work it judges. */
+  independent_judges?: boolean
+  /** The names of the document templates that it puts into the project. */
+  templates?: string[]
   documents?: Partial<Documents>
-  roles: Record<string, RoleSettings>
+  roles: Record<string, PresetRole>
   /** The text of each flow, by name. */
   flows: Record<string, string>
 }
 
 export function loadPreset(name: string): Preset {
-  const folder = packagePath('templates', 'presets', name)
-  const read = (...path: string[]): string => readFileSync(join(folder, ...path), 'utf8')
-  const flows = readdirSync(join(folder, 'flows')).map((file) => [basename(file, '.yaml'), read('flows', file)])
-  return { ...parse(read('preset.yaml')), name, flows: Object.fromEntries(flows) }
+  const folder = `presets/${name}`
+  const flows = readdirSync(packagePath('templates', folder, 'flows')).map((file) => [
+    file.replace(/\..*/, ''),
+    // A partial's empty lines are indented like the rest.
+    renderTemplate(`${folder}/flows/${file}`, {}).replace(/ +$/gm, ''),
+  ])
+  const settings = parse(readFileSync(packagePath('templates', folder, 'preset.yaml'), 'utf8'))
+  return { ...settings, name, flows: Object.fromEntries(flows) }
 }
 
 /** The roles that join the crew only when the config asks for them. */
 export function optionalRoles(preset: Preset): string[] {
-  return Object.keys(preset.roles).filter((name) => !preset.roles[name]?.always_on)
+  return Object.entries(preset.roles).flatMap(([name, role]) => (role.enabled || role.always_on ? [] : name))
 }

@@ -12,7 +12,13 @@ export function readFlow(name: string, file: YamlFile, roles: Record<string, Rol
   const stages = checkStages(file, roles)
   if (!settings) return undefined
   const steps = stages.flatMap((stage) => stage.steps)
-  return { name, workspace: settings.workspace, exclusive: settings.exclusive, steps }
+  return {
+    name,
+    workspace: settings.workspace,
+    exclusive: settings.exclusive,
+    mustVerify: settings.must_verify || undefined,
+    steps,
+  }
 }
 
 /** Holds each readable step to the rules, so that a slip in one step does not hide the mistakes of another. */

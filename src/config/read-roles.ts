@@ -5,7 +5,7 @@ import type { Role } from '../engine/setup.ts'
 import { type RoleSettings, roleSchema } from './config-schema.ts'
 import { isRecord, NAME_PATTERN } from './fields.ts'
 import { rolePromptFile } from './paths.ts'
-import type { Preset } from './preset.ts'
+import type { Preset, PresetRole } from './preset.ts'
 import { nearest } from './suggest.ts'
 import type { YamlFile } from './yaml-file.ts'
 
@@ -36,10 +36,8 @@ export function readRoles(root: string, config: YamlFile, preset: Preset): Recor
   return roles
 }
 
-/** A preset's model is one of its own agent's, and means nothing to another. */
-function withDefaults(settings: RoleSettings = {}, defaults: RoleSettings = {}): RoleSettings {
-  const isOtherAgent = settings.agent !== undefined && settings.agent !== (defaults.agent ?? 'claude')
-  return { ...defaults, ...(isOtherAgent && { model: undefined }), ...settings }
+function withDefaults(settings: RoleSettings = {}, { models, ...defaults }: PresetRole = {}): RoleSettings {
+  return { ...defaults, model: models?.[settings.agent ?? defaults.agent ?? 'claude'], ...settings }
 }
 
 function toRole(name: string, settings: RoleSettings): Role {

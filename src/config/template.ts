@@ -1,7 +1,9 @@
-import { readFileSync } from 'node:fs'
+import { readdirSync, readFileSync } from 'node:fs'
 import Handlebars from 'handlebars'
 import { stringify } from 'yaml'
 import { packagePath } from '../package.ts'
+
+const PARTIALS = 'shared/partials'
 
 const handlebars = Handlebars.create()
 handlebars.registerHelper({
@@ -19,7 +21,21 @@ handlebars.registerHelper({
   },
 })
 
+function read(...path: string[]): string {
+  return readFileSync(packagePath('templates', ...path), 'utf8')
+}
+
+/** Text that several prompts share, as in `{{> reviewing}}`. */
+function partials(): Record<string, Handlebars.TemplateDelegate> {
+  const files = readdirSync(packagePath('templates', PARTIALS))
+  return Object.fromEntries(files.map((file) => [file.replace(/\..*/, ''), compile(read(PARTIALS, file))]))
+}
+
+function compile(text: string): Handlebars.TemplateDelegate {
+  return handlebars.compile(text, { noEscape: true })
+}
+
 /** Renders the file at `path` under templates/. Values are inserted as they are, and never read as templates. */
 export function renderTemplate(path: string, data: object): string {
-  return handlebars.compile(readFileSync(packagePath('templates', path), 'utf8'), { noEscape: true })(data)
+  return compile(read(path))(data, { partials: partials() })
 }

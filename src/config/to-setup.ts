@@ -1,11 +1,21 @@
-import type { Limit, Setup } from '../engine/setup.ts'
+import type { Step } from '../engine/flow.ts'
+import type { Documents, Limit, Setup } from '../engine/setup.ts'
 import type { Config } from './config-schema.ts'
 import { KNOWLEDGE_DIR } from './paths.ts'
 import type { Preset } from './preset.ts'
 import type { KeyPath } from './problems.ts'
 
+const DOCUMENTS: Documents = { folder: 'docs/prd', picture: null, require: [], disjoint: false }
+
 export function toSetup(config: Config, preset: Preset, roles: Setup['roles'], flows: Setup['flows']): Setup {
-  const { project, runtime, commands, checks, budget, delivery, documents } = config
+  const { project, runtime, commands, checks, budget, delivery } = config
+  const documents = { ...DOCUMENTS, ...preset.documents, ...config.documents }
+  const fill = (text: string): string => text.replaceAll('{documents}', () => documents.folder)
+  const fillStep = (step: Step): Step => ({
+    ...step,
+    prompt: step.prompt && fill(step.prompt),
+    writes: step.writes?.map(fill),
+  })
   return {
     preset: preset.name,
     project: { name: project.name, language: project.language },
@@ -20,20 +30,24 @@ export function toSetup(config: Config, preset: Preset, roles: Setup['roles'], f
       branch: delivery.branch ?? null,
       copy: delivery.copy,
     },
-    documents: { folder: 'docs/prd', picture: null, require: [], disjoint: false, ...preset.documents, ...documents },
+    documents: { ...documents, picture: documents.picture && fill(documents.picture) },
     budget: { task: toLimit(budget.task), day: toLimit(budget.day) },
     notify: config.notify ?? null,
     requiredEnv: config.required_env,
     sourcesOfTruth: config.sources_of_truth,
     qualityStandard: config.quality_standard ?? null,
     gotchas: config.gotchas,
-    roles,
+    roles: mapValues(roles, (role) => ({ ...role, writes: role.writes.map(fill) })),
     lead: preset.lead,
-    flows,
+    flows: mapValues(flows, (flow) => ({ ...flow, steps: flow.steps.map(fillStep) })),
     defaultFlow: preset.default_flow,
     onboardingFlow: preset.onboarding_flow ?? null,
-    planningFlow: preset.planning_flow ?? null,
+    planningFlow: preset.planning_flow ?? (flows.plan ? 'plan' : null),
   }
+}
+
+function mapValues<T>(record: Record<string, T>, change: (value: T) => T): Record<string, T> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]))
 }
 
 /** The keys that are valid, and do nothing or work against each other. */

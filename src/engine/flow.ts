@@ -11,6 +11,8 @@ export interface Flow {
   exclusive: boolean
   /** For a run dispatched by hand: a verdict other than a pass ends the task, where otherwise the user is asked. */
   oneOff?: true
+  /** Nobody can let work land on which no test ran. */
+  mustVerify?: true
   steps: Step[]
 }
 

@@ -12,6 +12,7 @@ export const UNVERIFIED = 'unverified'
 const MAX_VOIDS = 2
 const VOIDS = '(void)'
 const QUOTED_CHARACTERS = 600
+const UNTESTED = 'No test ran, and its flow lands nothing unverified. Set commands.test in team.config.yaml first.'
 
 export function moveOn(d: Decision, task: Task): void {
   const steps = task.pinned?.steps ?? []
@@ -22,7 +23,7 @@ export function moveOn(d: Decision, task: Task): void {
 }
 
 export function mayGoUnverified(d: Decision, task: Task): boolean {
-  return d.setup.checks.allowUnverified || task.grants.includes(UNVERIFIED)
+  return !task.pinned?.mustVerify && (d.setup.checks.allowUnverified || task.grants.includes(UNVERIFIED))
 }
 
 export function concludeStage(d: Decision, task: Task): void {
@@ -34,6 +35,7 @@ export function concludeStage(d: Decision, task: Task): void {
   else if (task.pinned?.oneOff) endTask(d, task, 'failed', quote(worst.report))
   else if (worst.report.verdict === 'fail') goBack(d, task, worst.step, worst.report)
   else if (worst.report.verdict === 'blocked') hold(d, task, worst.step, worst.report)
+  else if (task.pinned?.mustVerify) hold(d, task, worst.step, { ...worst.report, verdict: 'blocked', body: UNTESTED })
   else if (!mayGoUnverified(d, task)) hold(d, task, worst.step, { ...worst.report, wants: [UNVERIFIED] })
   // A landing that lacked this permission has not happened yet.
   else if (worst.step.action === 'land') d.emit({ type: 'task.moved', task: task.id, stage: worst.step.stage })

@@ -52,6 +52,14 @@ export interface Documents {
   require: string[]
   /** Two that could run together may not have overlapping scopes. */
   disjoint: boolean
+  /** What is asked besides of those that a role adds. */
+  planned?: {
+    /** A glob for the folder of each, from `folder`. Its file is then named after its id. */
+    folder: string
+    /** A file that must exist, from the folder of each. */
+    index: string
+    require: string[]
+  }
 }
 
 export const AGENTS = ['claude', 'codex'] as const

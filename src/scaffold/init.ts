@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { CONFIG_FILE } from '../config/paths.ts'
-import type { Preset } from '../config/preset.ts'
+import { optionalRoles, type Preset } from '../config/preset.ts'
 import { suggest } from '../config/suggest.ts'
 import { renderTemplate } from '../config/template.ts'
 import type { Detection } from '../detect/detect.ts'
@@ -58,10 +58,10 @@ export async function defaultAnswers(root: string, detection: Detection, roles: 
 
 /** The plan for a repository that has no config yet. */
 export function planFirstInit(root: string, preset: Preset, answers: Answers): SyncPlan {
-  const roles = Object.entries(preset.roles).map(([name, { description, always_on }]) => ({
+  const roles = Object.entries(preset.roles).map(([name, { description }]) => ({
     name,
     description,
-    enabled: always_on || answers.roles.includes(name),
+    enabled: !optionalRoles(preset).includes(name) || answers.roles.includes(name),
   }))
   const configText = renderTemplate('scaffold/team.config.yaml.hbs', { ...answers, preset: preset.name, roles })
   const plan = planSync(root, { configText })

@@ -2,7 +2,15 @@ import { configSchema } from '../config/config-schema.ts'
 import { flowSchema } from '../config/flow-schema.ts'
 import { editorSchema } from '../config/json-schema.ts'
 import type { Project } from '../config/load.ts'
-import { CREW_DIR, FLOWS_DIR, KNOWLEDGE_DIR, PROJECT_FILE, PROTOCOL_FILE, rolePromptFile } from '../config/paths.ts'
+import {
+  CREW_DIR,
+  FLOWS_DIR,
+  KNOWLEDGE_DIR,
+  PROJECT_FILE,
+  PROTOCOL_FILE,
+  rolePromptFile,
+  TEMPLATES_DIR,
+} from '../config/paths.ts'
 import { renderTemplate } from '../config/template.ts'
 import { enabledRoles, type Role, type Setup } from '../engine/setup.ts'
 
@@ -44,6 +52,10 @@ export function renderFiles({ setup, config, preset }: Project): RenderedFile[] 
     { path: PROJECT_FILE, text: renderTemplate('shared/project.md.hbs', { ...context, facts: config.project.facts }) },
     ...enabledRoles(setup).map(rolePrompt),
     ...Object.entries(preset.flows).map(([name, text]) => ({ path: flowFile(name), text: FLOW_HEADER + text })),
+    ...(preset.templates ?? []).map((name) => ({
+      path: `${TEMPLATES_DIR}/${name}.md`,
+      text: renderTemplate(`shared/templates/${name}.md`, {}),
+    })),
     { ...principles, draft: true },
     ...SCRIPTS.map((script) => ({
       path: scriptFile(script.name),

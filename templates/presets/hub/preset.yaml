@@ -1,0 +1,23 @@
+description: One hub that writes briefs and reviews, and spokes that build them in parallel lanes.
+lead: hub
+default_flow: default
+planning_flow: plan
+templates: [brief, adr]
+
+documents:
+  folder: docs/briefs
+  require: [scope, check, acceptance, Interfaces]
+  disjoint: true
+
+# Each role's defaults. team.config.yaml overrides them key by key.
+roles:
+  hub:
+    description: Writes the briefs, reviews what comes back, and talks to the user.
+    always_on: true
+    writes: ["{documents}/**", "docs/adr/**", ".agent-crew/knowledge/**"]
+  spoke:
+    description: Builds one brief, inside its scope and to its interfaces.
+    enabled: true
+    agent: codex
+    runner: headless
+    writes: ["**"]
