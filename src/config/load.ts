@@ -58,7 +58,9 @@ export function loadProject(root: string, { configText, isSuperseded }: LoadOpti
   const problems = [file, ...flowFiles.values()].flatMap((each) => each.problems)
   if (!config || problems.length > 0) throw refusal(problems)
   const setup = toSetup(config, preset, roles, flows)
-  const remarks = [...remarksOn(config, setup)].map(([path, message]) => describeProblem(file.remark(path, message)))
+  const remarks = [...remarksOn(config, preset, setup)].map(([path, message]) =>
+    describeProblem(file.remark(path, message)),
+  )
   return { setup, config, preset, remarks }
 }
 

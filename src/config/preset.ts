@@ -3,6 +3,7 @@ import { parse } from 'yaml'
 import type { AgentName, Documents } from '../engine/setup.ts'
 import { packagePath } from '../package.ts'
 import type { RoleSettings } from './config-schema.ts'
+import { flowSchema } from './flow-schema.ts'
 import { renderTemplate } from './template.ts'
 
 export interface PresetRole extends RoleSettings {
@@ -41,4 +42,10 @@ export function loadPreset(name: string): Preset {
 /** The roles that join the crew only when the config asks for them. */
 export function optionalRoles(preset: Preset): string[] {
   return Object.entries(preset.roles).flatMap(([name, role]) => (role.enabled || role.always_on ? [] : name))
+}
+
+/** What the preset's default flow does, and so which settings are worth asking about. */
+export function traitsOf(preset: Preset): { serves: boolean; usesWorktrees: boolean } {
+  const { workspace, steps } = flowSchema.parse(parse(preset.flows[preset.default_flow] ?? ''))
+  return { serves: steps.some((step) => step.serve), usesWorktrees: workspace === 'worktree' }
 }

@@ -51,7 +51,11 @@ function mapValues<T>(record: Record<string, T>, change: (value: T) => T): Recor
 }
 
 /** The keys that are valid, and do nothing or work against each other. */
-export function* remarksOn({ project, memory, devserver }: Config, setup: Setup): Iterable<[KeyPath, string]> {
+export function* remarksOn(
+  { project, memory, devserver }: Config,
+  preset: Preset,
+  setup: Setup,
+): Iterable<[KeyPath, string]> {
   if (project.root) yield [['project', 'root'], 'is ignored: the root is the checkout that holds this file.']
   if (memory.path) yield [['memory', 'path'], `is ignored: the crew keeps its memory in ${KNOWLEDGE_DIR}/.`]
   const asked = portOf(devserver.health_url)
@@ -61,6 +65,7 @@ export function* remarksOn({ project, memory, devserver }: Config, setup: Setup)
   if (devserver.health_url && !toDevserver(devserver)) {
     yield [['devserver', 'health_url'], 'is ignored until devserver.port is set.']
   }
+  if (preset.independent_judges) yield* judgesOfTheirOwnKind(setup)
   // A step with a condition is optional anyway. Any other may be a review that the user counts on.
   for (const flow of Object.values(setup.flows)) {
     for (const { name, role, roleFromTask, when } of flow.steps) {
@@ -68,6 +73,24 @@ export function* remarksOn({ project, memory, devserver }: Config, setup: Setup)
       yield [['roles', role], `is disabled, so the flow "${flow.name}" skips its step "${name}".`]
     }
   }
+}
+
+/** A model is slow to find fault with what it would have written itself. */
+function* judgesOfTheirOwnKind({ flows, roles }: Setup): Iterable<[KeyPath, string]> {
+  const pairs = new Map<string, [KeyPath, string]>()
+  for (const { steps } of Object.values(flows)) {
+    for (const [index, step] of steps.entries()) {
+      const judge = step.judge ? roles[step.role ?? ''] : undefined
+      const built = steps.slice(0, index).filter(({ judge, writes }) => !judge && writes?.length !== 0)
+      for (const builder of built.flatMap(({ role = '' }) => roles[role] ?? [])) {
+        const areAgents = [judge, builder].every((role) => role?.enabled && role.runner !== 'manual')
+        if (!areAgents || judge?.agent !== builder.agent || judge.model !== builder.model) continue
+        const message = `runs on the same model as ${builder.name}, so its review is not independent. Give one of them another model.`
+        pairs.set(`${judge.name} ${builder.name}`, [['roles', judge.name], message])
+      }
+    }
+  }
+  yield* pairs.values()
 }
 
 function toLimit({ usd, tokens }: Config['budget']['task']): Limit {

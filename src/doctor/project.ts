@@ -29,7 +29,7 @@ export function checkPackageManager(root: string, { runtime: { packageManager: m
   return [failure(name, `${manager} was not found on PATH`, fix)]
 }
 
-export function checkCommands(root: string, { commands, qaCommand, notify, checks }: Setup): Finding[] {
+export function checkCommands(root: string, { commands, qaCommand, notify, checks, planningFlow }: Setup): Finding[] {
   const check = (key: string, command: string | null): Finding[] => {
     if (!command) return []
     const missing = programsOf(command).find(({ program, folder }) => !canRun(program, join(root, folder)))
@@ -43,7 +43,8 @@ export function checkCommands(root: string, { commands, qaCommand, notify, check
       ),
     ]
   }
-  const untested = warning('commands.test', 'not set, so each commit waits for your yes', `Set it in ${CONFIG_FILE}.`)
+  const outcome = planningFlow ? 'a task is tested only by its own `check`' : 'each commit waits for your yes'
+  const untested = warning('commands.test', `not set, so ${outcome}`, `Set it in ${CONFIG_FILE}.`)
   return [
     ...Object.entries(commands).flatMap(([name, command]) => check(`commands.${name}`, command)),
     ...(commands.test || checks.allowUnverified ? [] : [untested]),

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
+import { configSchema } from '../config/config-schema.ts'
 import { CONFIG_FILE } from '../config/paths.ts'
-import { optionalRoles, type Preset } from '../config/preset.ts'
+import { optionalRoles, type Preset, traitsOf } from '../config/preset.ts'
 import { suggest } from '../config/suggest.ts'
 import { renderTemplate } from '../config/template.ts'
 import type { Detection } from '../detect/detect.ts'
@@ -63,7 +64,9 @@ export function planFirstInit(root: string, preset: Preset, answers: Answers): S
     description,
     enabled: !optionalRoles(preset).includes(name) || answers.roles.includes(name),
   }))
-  const configText = renderTemplate('scaffold/team.config.yaml.hbs', { ...answers, preset: preset.name, roles })
+  const { delivery } = configSchema.parse({ project: { name: answers.name } })
+  const values = { ...answers, ...traitsOf(preset), preset: preset.name, roles, delivery }
+  const configText = renderTemplate('scaffold/team.config.yaml.hbs', values)
   const plan = planSync(root, { configText })
   const config: Change = { kind: 'create', path: CONFIG_FILE, text: configText }
   const status = existsSync(join(root, STATUS_FILE)) ? [] : [idleStatus()]
@@ -71,8 +74,14 @@ export function planFirstInit(root: string, preset: Preset, answers: Answers): S
 }
 
 /** A config that exists is the user's. It stays as it is, and the rest is brought in line with it. */
-export function planLaterInit(root: string, roles: string): SyncPlan {
+export function planLaterInit(root: string, roles: string, preset?: string): SyncPlan {
   const plan = planSync(root)
+  if (preset && preset !== plan.setup.preset) {
+    throw new BadInput(
+      `${CONFIG_FILE} exists already with the preset ${plan.setup.preset}, and init does not change it.`,
+      `Set "preset: ${preset}" there, take the old preset's roles out of it, then run \`agentcrew sync\`.`,
+    )
+  }
   const off = parseRoles(roles, Object.keys(plan.setup.roles)).find((name) => !plan.setup.roles[name]?.enabled)
   if (off) {
     throw new BadInput(

@@ -1,15 +1,23 @@
 // The questions of `init`. They only gather answers, so that leaving at any of them leaves nothing behind.
 import { checkbox, confirm, input } from '@inquirer/prompts'
 import { port as portSchema } from '../config/config-schema.ts'
-import { optionalRoles, type Preset } from '../config/preset.ts'
+import { optionalRoles, type Preset, traitsOf } from '../config/preset.ts'
 import type { CommandName } from '../engine/setup.ts'
 import { GSTACK_INSTALL, GSTACK_QA } from './gstack.ts'
 import type { Answers } from './init.ts'
 
 export async function interview(defaults: Answers, preset: Preset): Promise<Answers> {
-  const accepted = await confirm({ message: 'Use these commands and this port?' })
-  const changed = accepted ? {} : await askCommands(defaults)
-  const roles = await checkbox({
+  const { serves } = traitsOf(preset)
+  const accepted = await confirm({ message: serves ? 'Use these commands and this port?' : 'Use these commands?' })
+  const commands = accepted ? defaults.commands : await askCommands(defaults)
+  const port = accepted || !serves ? defaults.port : await askPort(defaults)
+  const roles = optionalRoles(preset).length ? await askRoles(defaults, preset) : defaults.roles
+  const language = await input({ message: 'Language in which the crew speaks to you', default: defaults.language })
+  return { ...defaults, commands, port, roles, language }
+}
+
+function askRoles(defaults: Answers, preset: Preset): Promise<string[]> {
+  return checkbox({
     message: 'Optional roles (each starts only when a task needs it)',
     choices: optionalRoles(preset).map((name) => ({
       value: name,
@@ -18,20 +26,22 @@ export async function interview(defaults: Answers, preset: Preset): Promise<Answ
       checked: defaults.roles.includes(name),
     })),
   })
-  const language = await input({ message: 'Language in which the crew speaks to you', default: defaults.language })
-  return { ...defaults, ...changed, roles, language }
 }
 
-async function askCommands(defaults: Answers): Promise<Pick<Answers, 'commands' | 'port'>> {
+async function askCommands(defaults: Answers): Promise<Answers['commands']> {
   const commands = { ...defaults.commands }
   for (const name of Object.keys(commands) as CommandName[]) {
     commands[name] = await edit(`${name} command`, commands[name])
   }
+  return commands
+}
+
+async function askPort(defaults: Answers): Promise<number | null> {
   const port = await edit('dev server port', defaults.port, (typed) => {
     const issue = typed.trim() ? portSchema.safeParse(typed).error?.issues[0] : undefined
     return issue ? `The port ${issue.message}` : true
   })
-  return { commands, port: port ? portSchema.parse(port) : null }
+  return port ? portSchema.parse(port) : null
 }
 
 /** The value is put into the line itself, because a mere default could not be cleared. */

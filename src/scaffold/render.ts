@@ -75,6 +75,7 @@ function promptContext(setup: Setup): object {
     crew: enabledRoles(setup),
     enabled: Object.fromEntries(Object.values(setup.roles).map(({ name, enabled }) => [name, enabled])),
     languageName: languageName(setup.project.language),
+    serves: Object.values(setup.flows).some(({ steps }) => steps.some((step) => step.serve)),
     qaSkill: setup.qaCommand?.startsWith('/') ?? false,
   }
 }

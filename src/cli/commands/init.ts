@@ -1,9 +1,10 @@
 import { DEFAULT_PRESET, presetName } from '../../config/config-schema.ts'
 import { hasConfig } from '../../config/load.ts'
 import { CONFIG_FILE, CREW_DIR } from '../../config/paths.ts'
-import { loadPreset, type Preset } from '../../config/preset.ts'
+import { loadPreset, type Preset, traitsOf } from '../../config/preset.ts'
 import { describeDetection, detect } from '../../detect/detect.ts'
-import { missingPrograms } from '../../doctor/machine.ts'
+import { missingPrograms, programsOf } from '../../doctor/machine.ts'
+import { enabledRoles } from '../../engine/setup.ts'
 import { BadInput, JobFailed } from '../../errors.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { applyChanges } from '../../scaffold/apply.ts'
@@ -34,7 +35,9 @@ export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
     throw new BadInput('init has questions, and there is no terminal.', 'Run `agentcrew init --yes` for the defaults.')
   }
   try {
-    await (hasConfig(root) ? initAgain(root, flags) : initFirst(root, loadPreset(chosen.data), flags))
+    await (hasConfig(root)
+      ? initAgain(root, flags, flags.preset && chosen.data)
+      : initFirst(root, loadPreset(chosen.data), flags))
   } catch (error) {
     // Ctrl-C or Ctrl-D at a question.
     throw error instanceof Error && error.name === 'ExitPromptError' ? new JobFailed(CANCELLED) : error
@@ -51,14 +54,14 @@ async function initFirst(root: string, preset: Preset, flags: Flags): Promise<vo
   const defaults = await defaultAnswers(root, detection, roles)
   print(`${describeDetection(detection)}\n`)
   const answers = asks(flags) ? await interview(defaults, preset) : defaults
-  const wantsGstack = asks(flags) && !answers.qaCommand && (await offerGstack())
+  const wantsGstack = asks(flags) && traitsOf(preset).serves && !answers.qaCommand && (await offerGstack())
   const plan = planFirstInit(root, preset, answers)
   if (!(await approve(plan, flags))) return
   write(root, wantsGstack ? planFirstInit(root, preset, withGstack(root, answers)) : plan)
 }
 
-async function initAgain(root: string, flags: Flags): Promise<void> {
-  const plan = planLaterInit(root, flags.roles ?? '')
+async function initAgain(root: string, flags: Flags, preset?: string): Promise<void> {
+  const plan = planLaterInit(root, flags.roles ?? '', preset)
   print(`${CONFIG_FILE} exists already, and stays as it is.`)
   if (await approve(plan, flags)) write(root, plan)
 }
@@ -73,7 +76,7 @@ function withGstack(root: string, answers: Answers): Answers {
 async function approve(plan: SyncPlan, flags: Flags): Promise<boolean> {
   const steps = describePlan(plan)
   if (steps) print(`Plan:\n${steps}`)
-  for (const remark of [...plan.remarks, ...missingPrograms()]) warn(remark)
+  for (const remark of [...plan.remarks, ...missingPrograms(programsOf(enabledRoles(plan.setup)))]) warn(remark)
   if (plan.changes.length === 0 || flags.dryRun) {
     print(plan.changes.length === 0 ? 'Everything is up to date.' : 'This was a dry run. Nothing was written.')
     return false
@@ -85,8 +88,14 @@ async function approve(plan: SyncPlan, flags: Flags): Promise<boolean> {
 function write(root: string, { changes, setup }: SyncPlan): void {
   applyChanges(root, changes)
   if (!setup.commands.test && !setup.checks.allowUnverified) {
-    warn(`There is no test command, so each commit will wait for your yes. Set commands.test in ${CONFIG_FILE}.`)
+    const outcome = setup.planningFlow
+      ? 'a task is tested only by its own `check`'
+      : 'each commit will wait for your yes'
+    warn(`There is no test command, so ${outcome}. Set commands.test in ${CONFIG_FILE}.`)
   }
   print(`\nThe crew is set up. Commit ${CREW_DIR}/ and .gitignore to share it.`)
-  print('Next: `agentcrew doctor` checks this machine, and `agentcrew launch` starts the crew.')
+  const next = setup.planningFlow
+    ? '`agentcrew plan` cuts docs/PRD.md into tasks'
+    : '`agentcrew launch` starts the crew'
+  print(`Next: \`agentcrew doctor\` checks this machine, and ${next}.`)
 }

@@ -7,8 +7,11 @@ export const setupCommands: CommandSpec[] = [
     summary: 'Put a crew into this repository',
     options: [
       { flags: '-y, --yes', description: 'take the defaults and ask nothing' },
-      { flags: '--preset <name>', description: 'the set of roles and flows to start from (default: crew)' },
-      { flags: '--roles <a,b>', description: 'optional roles to enable: architect, ux, techwriter' },
+      {
+        flags: '--preset <name>',
+        description: 'the roles and flows to start from: crew (default), three-agent or hub',
+      },
+      { flags: '--roles <a,b>', description: 'optional roles of the preset crew to enable: architect, ux, techwriter' },
       { flags: '--dry-run', description: 'print the plan for the defaults and write nothing' },
     ],
     example: 'agentcrew init --yes --roles architect,techwriter',
