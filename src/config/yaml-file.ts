@@ -1,10 +1,10 @@
 import { readFileSync, statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseAllDocuments, visit } from 'yaml'
+import { type Document, isNode, isScalar, isSeq, LineCounter, type Pair, visit, type YAMLMap } from 'yaml'
 import type * as z from 'zod'
 import { describePath, type KeyPath, type Problem } from './problems.ts'
-import { QUOTE_IT, syntaxMistakes } from './syntax.ts'
+import { parseYaml, QUOTE_IT, syntaxMistakes, tidy } from './syntax.ts'
 
 export const MAX_FILE_KB = 128
 export const MAX_ALIASES = 100
@@ -16,12 +16,14 @@ export class YamlFile {
   data: unknown
   private readonly lines = new LineCounter()
   private document: Document | undefined
+  /** The pairs of each map by key, so that thousands of mistakes do not each search thousands of keys. */
+  private readonly maps = new Map<unknown, Map<string, Pair>>()
 
   private constructor(readonly name: string) {}
 
   static fromText(name: string, text: string): YamlFile {
     const file = new YamlFile(name)
-    file.parse(text)
+    file.parse(tidy(text))
     return file
   }
 
@@ -54,8 +56,7 @@ export class YamlFile {
   }
 
   private parse(text: string): void {
-    const options = { lineCounter: this.lines, prettyErrors: false, schema: 'core', merge: true }
-    const documents = parseAllDocuments(text, options)
+    const documents = parseYaml(text, this.lines)
     const errors = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings])
     for (const [offset, message] of syntaxMistakes(text, errors)) this.reportAt(offset, message)
     const garbled = text.indexOf('\uFFFD')
@@ -85,6 +86,7 @@ export class YamlFile {
         if (isNode(key) && !isScalar(key)) this.reportAt(key.range?.[0] ?? 0, `A key must be a word. ${QUOTE_IT}`)
       },
     })
+    visit(document, { Map: (_, map) => this.index(map) })
     if (this.problems.length > 0) return undefined
     try {
       return document.toJS({ maxAliasCount: MAX_ALIASES + 1 }) ?? {}
@@ -97,12 +99,25 @@ export class YamlFile {
     }
   }
 
+  private index(map: YAMLMap): void {
+    const pairs = new Map<string, Pair>()
+    this.maps.set(map, pairs)
+    for (const pair of map.items) {
+      // Each `<<` is a symbol of its own, and a map may have several.
+      if (!isScalar(pair.key) || typeof pair.key.value === 'symbol') continue
+      const key = String(pair.key.value)
+      if (pairs.has(key))
+        this.reportAt(pair.key.range?.[0] ?? 0, 'Map keys must be unique. This key is already set above.')
+      else pairs.set(key, pair)
+    }
+  }
+
   /** Where the key at `path` stands or, if it is absent, the nearest one above it. */
   private offsetOf(path: KeyPath): number {
     let node: unknown = this.document?.contents
     let offset = 0
     for (const key of path) {
-      const pair = isMap(node) ? node.items.find((item) => String(item.key) === key) : undefined
+      const pair = this.maps.get(node)?.get(String(key))
       node = isSeq(node) ? node.items[Number(key)] : pair?.value
       const marker = pair?.key ?? node
       if (!isNode(marker)) break

@@ -47,6 +47,9 @@ const savedAs = {
   'document markers': (text) => `---\n${text}...\n`,
   'a closing ---': (text) => `---\n${text}---\n`,
   'no-break spaces': (text) => text.replaceAll(' ', '\u00A0'),
+  'tabs for indentation': (text) => text.replace(/^( {2})+/gm, (indent) => '\t'.repeat(indent.length / 2)),
+  'one line indented with a tab': (text) => text.replace(/^ {2}(?=\S)/m, '\t'),
+  'a Markdown fence': (text) => `\n\`\`\`yaml\n${text}\`\`\`\n`,
   'no last line end': (text) => text.trimEnd(),
 }
 const typedAs = {
@@ -116,4 +119,8 @@ test('values are data, and never templates or shell', async () => {
 test('a health URL on another port than the server is named', async () => {
   const box = configured('project: { name: shop }\ndevserver: { port: 3000, health_url: "http://localhost:8080" }')
   expect((await box.run('sync')).stderr).toContain('devserver.health_url asks port 8080, but devserver.port is 3000')
+})
+
+test('tabs inside a valid text stay tabs', () => {
+  expect(setupOf('project: { name: shop }\nnotify: |\n  if true; then\n  \tring\n  fi').notify).toContain('\n\tring')
 })

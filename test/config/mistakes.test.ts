@@ -33,11 +33,12 @@ test.each([
   ['a list for a file', '- shop', '1: The file must be a map of keys and values, not a list'],
   ['a repeated key', `${NAMED}gotchas: []\ngotchas: []`, '3: Map keys must be unique. This key is already set above.'],
   [
-    'a tab',
-    'project:\n\tname: shop\nroles:\n  ux: true\n',
-    '2: Tabs are not allowed as indentation. Indent with spaces.',
+    'a tab whose width decides the meaning',
+    `${NAMED}roles:\n  dev:\n\tmodel: haiku\n`,
+    '4: Tabs are not allowed as indentation. Indent with spaces.',
   ],
-  ['a Markdown fence', `\`\`\`yaml\nproject:\n  name: shop\n`, '1: This is a Markdown fence.'],
+  ['a mistake in a fence', `\`\`\`\n${NAMED}gotcha: x\n\`\`\``, '3: gotcha is an unknown key.'],
+  ['a Markdown fence that is not closed', `\`\`\`yaml\nproject:\n  name: shop\n`, '1: This is a Markdown fence.'],
   ['an unquoted @', 'project:\n  name: @acme/shop', '2: Plain value cannot start with reserved character @. If this'],
   [
     'an unquoted glob',
@@ -94,4 +95,9 @@ test.each(['sync', 'sync --watch', 'roles'])('%s before init names init', async 
 
 test.each([['init', '--yes'], ['sync'], ['roles'], ['doctor']])('%s outside a repository says so', async (...args) => {
   expect((await refusal(sandbox({ git: false }), ...args)).join('\n')).toMatch(/not inside a git repository.*git init/s)
+})
+
+test('thousands of unknown keys are refused, the first of them by line', async () => {
+  const lines = await refusal(configured(NAMED + Array.from({ length: 14_000 }, (_, n) => `k${n}:\n`).join('')), 'sync')
+  expect([lines[49], lines[50]]).toEqual([expect.stringContaining(':51: k49 is an unknown key'), 'and 13950 more'])
 })
