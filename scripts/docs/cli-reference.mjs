@@ -37,6 +37,9 @@ Every command works from any folder of the repository, or from elsewhere with \`
 | 1 | The job or a check failed. |
 | 2 | Bad usage or bad input. Nothing was changed. |
 
+A config or a flow that has mistakes is bad input, and so is a repository before \`init\`. That holds for \`doctor\` too,
+which exits 2 for these and 1 for any other failed check.
+
 ${groups.join('\n\n')}
 `
 }

@@ -1,6 +1,10 @@
+import { nearest } from '../config/suggest.ts'
+import type { Command } from '../engine/decide.ts'
+import type { Step } from '../engine/flow.ts'
 import { dueJob } from '../engine/jobs.ts'
-import { requireTask } from '../engine/select.ts'
-import type { Task } from '../engine/state.ts'
+import { isOpen, requireTask, roleFor } from '../engine/select.ts'
+import { MODES, type Mode } from '../engine/setup.ts'
+import type { State, Task } from '../engine/state.ts'
 import { addTask, type NewTask } from '../engine/tasks.ts'
 import { lastTaskNumber } from '../git/history.ts'
 import type { Crew } from './crew.ts'
@@ -12,10 +16,47 @@ export async function submitTask(crew: Crew, task: NewTask, by: string): Promise
   return act(crew, (d) => addTask(d, task, by, lastInHistory))
 }
 
-/** Waits until a task that was given up has left the checkout, or the user has been asked about that. */
-export async function untilShelved(crew: Crew, id: string): Promise<Task> {
+/** Tags are free. This names only those that seem meant to switch a step on, and will not. */
+export function tagWarnings({ state, setup }: Crew, id: string): string[] {
+  const task = requireTask(state, id)
+  const steps = (task.pinned ?? setup.flows[task.flow])?.steps ?? []
+  const tagsOf = ({ when }: Step): string[] => when.map((tag) => tag.replace(/^!/, ''))
+  const known = Object.values(setup.flows).flatMap((flow) => flow.steps.flatMap(tagsOf))
+  const missing = steps.flatMap(tagsOf).filter((tag) => !task.tags.includes(tag) && !MODES.includes(tag as Mode))
+  return task.tags.flatMap((tag) => {
+    const guess = known.includes(tag) ? undefined : nearest(tag, missing)
+    if (guess) return `No step looks for the tag "${tag}". Did you mean "${guess}"?`
+    return steps.flatMap((step) => {
+      const role = setup.roles[roleFor(task, step) ?? '']
+      if (!step.when.includes(tag) || !role || role.enabled) return []
+      return `The tag "${tag}" asks for the step ${step.name}, which is skipped while ${role.name} is disabled in team.config.yaml.`
+    })
+  })
+}
+
+/** Does `command`, and tells which tasks were skipped or reopened because they need the one that it steered. */
+export async function steer<T>(crew: Crew, command: Command<T>): Promise<{ result: T; dependents: string[] }> {
+  const having = (state: State, test: (task: Task) => boolean): string[] =>
+    Object.values(state.tasks).flatMap((task) => (test(task) ? task.id : []))
+  const [before, result] = await act(crew, (d) => [having(d.state, isSkipped), command(d)] as const)
+  const skipped = having(crew.state, (task) => isSkipped(task) && !before.includes(task.id))
+  const reopened = having(crew.state, (task) => isOpen(task) && before.includes(task.id))
+  const dependents = [
+    ...(skipped.length ? [`What needs it is skipped until it is retried: ${skipped.join(', ')}.`] : []),
+    ...(reopened.length ? [`What needs it is open again: ${reopened.join(', ')}.`] : []),
+  ]
+  return { result, dependents }
+}
+
+function isSkipped({ status }: Task): boolean {
+  return status === 'skipped'
+}
+
+/** Waits until a task's changes have left the checkout or are back in it, or the user has been asked about that. */
+export async function untilMoved(crew: Crew, id: string): Promise<Task> {
   for await (const state of crew.follow()) {
-    if (dueJob(state, crew.setup, requireTask(state, id))?.kind !== 'shelve') break
+    const kind = dueJob(state, crew.setup, requireTask(state, id))?.kind
+    if (kind !== 'shelve' && kind !== 'restore') break
   }
   return requireTask(crew.state, id)
 }

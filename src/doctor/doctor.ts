@@ -1,3 +1,4 @@
+import { hasConfig } from '../config/load.ts'
 import { CONFIG_FILE } from '../config/paths.ts'
 import { BadInput } from '../errors.ts'
 import { planSync, type SyncPlan } from '../scaffold/sync.ts'
@@ -30,7 +31,8 @@ async function examineProject(root: string): Promise<Finding[]> {
     plan = planSync(root)
   } catch (error) {
     if (!(error instanceof BadInput)) throw error
-    return [failure(CONFIG_CHECK, error.message, error.next ?? 'Correct it.')]
+    const fix = hasConfig(root) ? 'Correct what is named above, then run `agentcrew sync`.' : 'Run `agentcrew init`.'
+    return [failure(CONFIG_CHECK, error.message, fix)]
   }
   const { setup, remarks } = plan
   return [

@@ -5,7 +5,7 @@ import type { Decision } from './decision.ts'
 import { acceptText } from './mail-limits.ts'
 import { nudgeWaiting } from './roles.ts'
 import { completeRun, howToPass, recordChanges } from './runs.ts'
-import { liveRuns, lookUp } from './select.ts'
+import { guessId, liveRuns, lookUp, reworkStage, stepOf } from './select.ts'
 import { type Ask, type AskKind, type Task, USER } from './state.ts'
 import { endTask, resumeTask } from './tasks.ts'
 
@@ -20,7 +20,7 @@ export const CHOICES: Record<AskKind, string> = {
   stall: TASK_CHOICES,
   unverified: GRANT_CHOICES,
   approval: GRANT_CHOICES,
-  step: 'yes passes the step, and no or other text fails it',
+  step: 'yes passes the step, no fails it, and other text sends it back with your guidance',
   workspace: 'yes tries again, and no leaves the files as they are',
   budget: 'yes allows as much again, and no gives the task up or ends the day',
   question: 'any text is passed on',
@@ -33,6 +33,15 @@ export const CHOICES: Record<AskKind, string> = {
 }
 const YES_OR_NO: AskKind[] = ['workspace', 'budget', 'login', 'crash', 'errors', 'chatter']
 
+/** The asks at which any text but a plain yes withholds consent, and what such text then counts as. */
+const WITHHELD: Partial<Record<AskKind, string>> = {
+  unverified: 'guidance, not as an approval',
+  approval: 'guidance, not as an approval',
+  step: 'guidance, which fails the step',
+  permission: 'a refusal, with your reason',
+}
+const ASSENT = /^\W*(y(?=[,.!:;])|yes|yeah|yep|ok(ay)?|sure|lgtm|approved?|looks good|ship it|go ahead)(?![\p{L}\d])/iu
+
 /** `yes`, `no`, or the text as it is. */
 function readAnswer(text: string): string {
   const answer = acceptText('answer', text).trim()
@@ -40,9 +49,20 @@ function readAnswer(text: string): string {
   return /^(n|no)[.!]?$/i.test(answer) ? 'no' : answer
 }
 
+/** Tells the user how the answer `text` to `ask` was read. */
+export function describeAnswer({ id, kind }: Ask, text: string): string {
+  const answer = readAnswer(text)
+  if (answer === 'yes' || answer === 'no') return `${id} is answered with ${answer}.`
+  if (kind === 'question') return `${id} is answered, and your words are passed on.`
+  return `${id} is answered. Your words were read as ${WITHHELD[kind] ?? 'guidance for another try'}.`
+}
+
 export function answerAsk(d: Decision, id: string, text: string): Ask {
   const ask = lookUp(d.state.asks, id.toUpperCase())
-  if (!ask) throw new BadInput(`There is no open ask ${id}.`, 'Run `agentcrew asks` to see the open ones.')
+  if (!ask) {
+    const guess = guessId(id, Object.keys(d.state.asks))
+    throw new BadInput(`There is no open ask ${id}.${guess}`, 'Run `agentcrew asks` to see the open ones.')
+  }
   if (ask.kind === 'startup') {
     throw new BadInput(
       `${ask.id} is a dialog that only you can answer, in its pane.`,
@@ -54,6 +74,12 @@ export function answerAsk(d: Decision, id: string, text: string): Ask {
     throw new BadInput(
       `That does not answer ${ask.id}: ${CHOICES[ask.kind]}.`,
       `Run \`agentcrew answer ${ask.id} yes\`, or no.`,
+    )
+  }
+  if (WITHHELD[ask.kind] && answer !== 'yes' && ASSENT.test(answer)) {
+    throw new BadInput(
+      `That begins like a yes, but anything other than a plain yes would count as ${WITHHELD[ask.kind]}. ${ask.id} stays open.`,
+      `Run \`agentcrew answer ${ask.id} yes\`, or give only what should change.`,
     )
   }
   d.emit({ type: 'ask.settled', ask: ask.id, task: ask.task, answer })
@@ -74,6 +100,10 @@ function steerTask(d: Decision, ask: Ask, task: Task, answer: string): void {
     if (yes && report) throw new BadInput(`${run.id} leaves files in the checkout, so it needs a report.`, report)
     if (report) recordChanges(d, task, task.changes)
     completeRun(d, run, { verdict: yes ? 'pass' : 'fail', body: guidance ?? `The user said ${answer}.` })
+    // Without `on_fail` the user would be asked what to do next, and they have just said it.
+    const step = stepOf(task, run.step)
+    const rework = reworkStage(d.setup, task, step)
+    if (guidance && !step.onFail && rework !== step.stage) resumeTask(d, task, rework, guidance)
   } else if (ask.kind === 'workspace' && (yes || task.landing)) {
     d.emit({ type: 'task.steered', task: task.id, resetBounds: true })
   } else if (ask.kind === 'workspace') {

@@ -9,7 +9,10 @@ import { USER } from './state.ts'
 const LEADS_TIME_MS = 10 * 60_000
 
 export function sendMail(d: Decision, from: string, to: string, text: string): void {
-  requireRole(d.setup, to)
+  if (requireRole(d.setup, to).runner === 'headless') {
+    const next = from === USER ? `Run \`agentcrew run ${to} --prompt TEXT\`.` : 'Put it in a task or in your report.'
+    throw new BadInput(`Not sent: ${to} is headless, so it has no conversation that mail could reach.`, next)
+  }
   const body = acceptText('message', text)
   if (!body) throw new BadInput('The message is empty.', 'Give its text after the role.')
   if (from === to) throw new BadInput('That is your own name.', 'Use `remember` for notes to yourself.')

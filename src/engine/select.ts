@@ -21,8 +21,16 @@ export function findTask(state: State, id: string): Task | undefined {
 
 export function requireTask(state: State, id: string): Task {
   const task = findTask(state, id)
-  if (!task) throw new BadInput(`There is no task ${id}.`, 'Run `agentcrew task list` to see the tasks.')
-  return task
+  if (task) return task
+  const guess = guessId(id, Object.keys(state.tasks))
+  throw new BadInput(`There is no task ${id}.${guess}`, 'Run `agentcrew task list` to see the tasks.')
+}
+
+/** A question that leads from `1`, `#1` or `task1` to TASK-1, or nothing. */
+export function guessId(typed: string, ids: string[]): string {
+  const plain = (id: string): string => id.toUpperCase().replace(/[^A-Z\d]|(?<!\d)0+(?=\d)/g, '')
+  const meant = ids.filter((id) => [id, id.replace(/^\D+/, '')].map(plain).includes(plain(typed)))
+  return meant.length && plain(typed) ? ` Did you mean ${meant.slice(0, 3).join(' or ')}?` : ''
 }
 
 export function requireRole(setup: Setup, name: string): Role {
@@ -86,13 +94,18 @@ export function applies(setup: Setup, task: Task, step: Step): boolean {
   return step.when.every(holds) && (!role || role === HUMAN || Boolean(setup.roles[role]?.enabled))
 }
 
-/** The stage that can act on the user's words. An action cannot, so the last builder before it gets them. */
+/**
+ * The stage that can act on the user's words. An action cannot, nor the user's own sign-off, nor a judge that has
+ * rejected the work, so the last builder before it gets them.
+ */
 export function reworkStage(setup: Setup, task: Task, step: Step): string {
-  if (!step.action) return step.stage
+  const isSignOff = ({ role, writes, output }: Step): boolean => role === HUMAN && !writes && !output
+  const hasRejected = step.judge && task.reports[step.name]?.verdict === 'fail'
+  if (!step.action && !isSignOff(step) && !hasRejected) return step.stage
   const steps = task.pinned?.steps ?? []
   const builder = steps
     .slice(0, steps.indexOf(step))
-    .findLast((other) => other.role && !other.judge && applies(setup, task, other))
+    .findLast((other) => other.role && !other.judge && !isSignOff(other) && applies(setup, task, other))
   return (builder ?? step).stage
 }
 

@@ -63,7 +63,10 @@ export function definitionOf(setup: Setup, id: string, input: NewTask, own?: Flo
     )
   }
   if (!Number.isSafeInteger(priority) || priority < 0) {
-    throw new BadInput('The priority must be a whole number.', `0 goes first, and the default is ${DEFAULT_PRIORITY}.`)
+    throw new BadInput(
+      'The priority must be a whole number from 0 up.',
+      `0 goes first, and the default is ${DEFAULT_PRIORITY}.`,
+    )
   }
   const stray = scope.find((glob) => /^!?(\/|~\/|\s*$)|(^|\/)\.\.(\/|$)/.test(glob))
   if (stray !== undefined) {

@@ -1,10 +1,9 @@
 // The lead's own tools. Those in CONFIRMED_TOOLS only run after the user has confirmed the call in Claude Code's dialog.
 import { z } from 'zod'
-import { act } from '../crew/reconcile.ts'
-import { submitTask } from '../crew/tasks.ts'
+import { steer, submitTask, tagWarnings } from '../crew/tasks.ts'
 import { describeProgress, taskView } from '../crew/views/tasks.ts'
 import { push } from '../delivery/push.ts'
-import { answerAsk } from '../engine/answers.ts'
+import { answerAsk, describeAnswer } from '../engine/answers.ts'
 import { cancelTask, retryTask } from '../engine/tasks.ts'
 import { type Tool, tool } from './tool.ts'
 
@@ -26,26 +25,31 @@ export const leadTools: Tool[] = [
     },
     async (crew, role, input) => {
       const id = await submitTask(crew, input, role)
-      return `Added ${id}: ${describeProgress(taskView(crew, id))}. Mail will tell you when it needs you.`
+      const added = `Added ${id}: ${describeProgress(taskView(crew, id))}. Mail will tell you when it needs you.`
+      return [added, ...tagWarnings(crew, id)].join('\n')
     },
   ),
   tool('cancel_task', 'Cancel a task and set its changes aside.', { task }, async (crew, role, input) => {
-    return `${(await act(crew, (d) => cancelTask(d, input.task, role))).id} is cancelled.`
+    const { result: id, dependents } = await steer(crew, (d) => cancelTask(d, input.task, role).id)
+    return [`${id} is cancelled.`, ...dependents].join('\n')
   }),
   tool(
     'retry_task',
     'Take up a failed, cancelled or stuck task again. The user confirms.',
     { task, guidance: z.string().optional() },
     async (crew, _role, input) => {
-      const { id } = await act(crew, (d) => retryTask(d, input.task, input.guidance))
-      return `${id} goes on: ${describeProgress(taskView(crew, id))}.`
+      const { result: id, dependents } = await steer(crew, (d) => retryTask(d, input.task, input.guidance).id)
+      return [`${id} goes on: ${describeProgress(taskView(crew, id))}.`, ...dependents].join('\n')
     },
   ),
   tool(
     'decide',
     "Pass on the user's answer to an ask: yes, no or their words. The user confirms.",
     { ask: z.string(), answer: z.string() },
-    async (crew, _role, { ask, answer }) => `${(await act(crew, (d) => answerAsk(d, ask, answer))).id} is answered.`,
+    async (crew, _role, { ask, answer }) => {
+      const { result, dependents } = await steer(crew, (d) => answerAsk(d, ask, answer))
+      return [describeAnswer(result, answer), ...dependents].join('\n')
+    },
   ),
   tool('push', 'Push a branch. The user confirms.', { remote: z.string(), branch: z.string() }, (crew, _role, input) =>
     push(crew.root, input.remote, input.branch),

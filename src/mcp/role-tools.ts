@@ -4,6 +4,7 @@ import { remember } from '../crew/memory.ts'
 import { act } from '../crew/reconcile.ts'
 import { submitReport } from '../crew/report.ts'
 import { describeStatus } from '../crew/views/describe-status.ts'
+import { describeDelivery } from '../crew/views/mail.ts'
 import { statusOf } from '../crew/views/status.ts'
 import { askQuestion, sendMail } from '../engine/mail.ts'
 import { VERDICTS } from '../engine/state.ts'
@@ -29,7 +30,7 @@ export const roleTools: Tool[] = [
   ),
   tool('send', 'Send a role a message.', { to: z.string(), body }, async (crew, role, { to, body }) => {
     await act(crew, (d) => sendMail(d, role, to, body))
-    return `Sent to ${to}. Any reply comes as mail.`
+    return `${describeDelivery(crew, to)} Any reply comes as mail.`
   }),
   tool(
     'ask',

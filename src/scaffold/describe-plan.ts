@@ -6,11 +6,12 @@ const REASONS: Record<Kept['template'], string> = {
   unused: 'you edited it; the crew no longer uses it',
 }
 
-export function describePlan({ changes, kept }: Plan): string {
+/** `isTrial` is for a plan that will not be applied. */
+export function describePlan({ changes, kept }: Plan, isTrial = false): string {
   const line = (verb: string, path: string, note?: string): string =>
     `  ${verb.padEnd(7)} ${path}${note ? ` (${note})` : ''}`
   const lines = [
-    ...changes.map((change) => line(change.kind, change.path, noteOn(change))),
+    ...changes.map((change) => line(change.kind, change.path, noteOn(change, isTrial))),
     ...kept.map(({ path, template }) => line('keep', path, REASONS[template])),
   ]
   if (kept.some(({ template }) => template === 'newer')) {
@@ -19,10 +20,20 @@ export function describePlan({ changes, kept }: Plan): string {
   return lines.join('\n')
 }
 
-function noteOn(change: Change): string | undefined {
+function noteOn(change: Change, isTrial: boolean): string | undefined {
   if (change.kind === 'append') return change.text.trim()
   if (change.kind === 'move') return `to ${change.to}`
-  return change.kind === 'update' && change.backup ? `yours is kept as ${change.backup}` : undefined
+  return change.kind === 'update' && change.backup
+    ? `yours ${isTrial ? 'would be' : 'is'} kept as ${change.backup}`
+    : undefined
+}
+
+/** How the files stand once the plan is applied. */
+export function describeOutcome({ changes, kept }: Plan): string {
+  const behind = kept.filter(({ template }) => template === 'newer').length
+  if (!behind) return changes.length ? 'Synced.' : 'Everything is up to date.'
+  const files = behind === 1 ? '1 edited file is' : `${behind} edited files are`
+  return `${changes.length ? 'Synced' : 'Nothing to write'}, but ${files} behind the config or the package.`
 }
 
 /** The plan for scripts: what happens to which file, without the files' text. */

@@ -124,7 +124,7 @@ test('no role can answer for the human', async () => {
   await crew.shows('teamlead', 'Do you want to proceed?')
   expect(crew.state().asks['ASK-1']).toBeDefined()
   await crew.until('the user to confirm', () => tries.length === 5 || void crew.keys('teamlead', '1'))
-  expect(tries[4]).toEqual({ text: 'ASK-1 is answered.', isError: false })
+  expect(tries[4]).toEqual({ text: 'ASK-1 is answered with yes.', isError: false })
   await crew.opened('TASK-1.qa.1')
 })
 

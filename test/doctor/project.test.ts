@@ -97,5 +97,8 @@ test('an ignored key is a warning, and a mistake exits 2', async () => {
   const box = await healthy(`${TESTED}memory: { path: notes.md }`)
   expect(await complaints(box)).toEqual({ code: 0, config: like(/^warn: .*:3: memory.path is ignored/) })
   edit(box, CONFIG, 'memory', 'memroy')
-  expect(await complaints(box)).toEqual({ code: 2, config: like(/^fail: .*:3: memroy is an unknown key/) })
+  expect(await complaints(box)).toEqual({
+    code: 2,
+    config: like(/^fail: .*:3: memroy is an unknown key.* -> Correct what is named above/),
+  })
 })

@@ -44,7 +44,7 @@ test('no gives the task up, and a retry goes on where a yes would have', () => {
 
 test.each([
   ['yes', 'TASK-1.review.1', ['unverified']],
-  ['yes, but add a test', 'TASK-1.build.2', []],
+  ['Add a test first', 'TASK-1.build.2', []],
 ])('"%s" to an unverified check leads to %s', (text, run, grants) => {
   const w = atCheck()
   w.finish('TASK-1.check.1', 'unverified')
@@ -110,4 +110,66 @@ test('a role that is disabled while it holds a run is skipped only after a yes',
   expect(w.asks()[0].text).toContain('teamlead, which has been disabled')
   w.answer('yes')
   expect(w.live()).toEqual(['TASK-1.qa.1'])
+})
+
+function atApproval() {
+  const w = atCheck('approved')
+  w.finish('TASK-1.check.1')
+  w.handOut('TASK-1.approve.1')
+  return w
+}
+
+test.each([[['Use an index']], [['no', 'Use an index']]])(
+  'the answers %j at a human step without on_fail give the builder the guidance',
+  (answers) => {
+    const w = atApproval()
+    for (const text of answers) w.answer(text)
+    expect([w.live(), w.asks(), w.state.tasks['TASK-1'].guidance]).toEqual([['TASK-1.build.2'], [], ['Use an index']])
+  },
+)
+
+test.each([
+  ['fail', 'Use an index', 'TASK-1.build.2'],
+  ['fail', 'yes', 'TASK-1.review.2'],
+  ['blocked', 'The password is in .env', 'TASK-1.review.2'],
+])('after a %s from a judge without on_fail, "%s" leads to %s', (verdict, text, run) => {
+  const w = atCheck('polished')
+  w.finish('TASK-1.check.1')
+  w.finish('TASK-1.review.1', verdict)
+  w.answer(text)
+  expect(w.live()).toEqual([run])
+})
+
+test('guidance with the retry of a task that a judge rejected goes to its builder', () => {
+  const w = atCheck('polished')
+  w.finish('TASK-1.check.1')
+  w.finish('TASK-1.review.1', 'fail')
+  w.answer('no')
+  w.shelve()
+  w.do((d) => retryTask(d, 'TASK-1', 'Use an index'))
+  expect(w.live()).toEqual(['TASK-1.build.2'])
+})
+
+test.each(['yes, ship it', 'Yes but add a test', 'y, thanks', 'ok', 'LGTM!', '"yes"'])(
+  '"%s" might mean consent, so it settles neither a step nor an approval',
+  (text) => {
+    const unverified = atCheck()
+    unverified.finish('TASK-1.check.1', 'unverified')
+    for (const w of [atApproval(), unverified]) {
+      expect(() => w.answer(text)).toThrow(/begins like a yes.* ASK-1 stays open/)
+      expect(w.asks()).toHaveLength(1)
+    }
+  },
+)
+
+test.each(['Yesterday is missing', 'y axis is off'])('"%s" does not begin with a yes', (text) => {
+  const w = atApproval()
+  w.answer(text)
+  expect(w.live()).toEqual(['TASK-1.build.2'])
+})
+
+test('at a bound, a yes with more words tries again with them', () => {
+  const w = atBound()
+  w.answer('yes, and mock the clock')
+  expect([w.live(), w.state.tasks['TASK-1'].guidance]).toEqual([['TASK-1.build.3'], ['yes, and mock the clock']])
 })

@@ -27,3 +27,9 @@ research:
   steps:
     - { name: study, role: architect }
     - { name: weigh, role: human, when: not quick, on_fail: { goto: study, max: 1 } }
+approved:
+  steps:
+    - { name: build, role: dev }
+    - { name: check, action: check }
+    - { name: approve, role: human, judge: true }
+    - { name: land, action: land }

@@ -109,6 +109,7 @@ test('an upgrade refreshes what is unedited, and names the edited files that hav
       { path: promptOf('teamlead'), template: 'same' },
       { path: promptOf('dev'), template: 'newer' },
     ],
+    restart: [],
   })
   expect((await upgraded('sync')).stdout).toContain(`${promptOf('dev')} (you edited it, and there is a newer version)`)
 })
@@ -128,4 +129,26 @@ test('a folder in the place of one file stops the sync before any other is writt
   edit(box, CONFIG, 'ux: false', 'ux: true')
   box.write(`${promptOf('ux')}/notes`, MINE)
   expect((await refusal(box, 'sync'))[0]).toContain(`${promptOf('ux')}, but a folder has that name`)
+})
+
+test('an edited file that the config has left behind is not called up to date', async () => {
+  const box = await initialized()
+  append(box, PROJECT_MD, MINE)
+  edit(box, CONFIG, 'port: 5173', 'port: 4000')
+  for (const command of [['sync', '--check'], ['sync'], ['init', '--yes']]) {
+    const output = await box.ok(...command)
+    expect(output).toContain('Nothing to write, but 1 edited file is behind the config or the package.')
+    expect(output).not.toContain('up to date')
+  }
+})
+
+test('--check --force tells what would happen, and the command that does it', async () => {
+  const box = await initialized()
+  append(box, PROJECT_MD, MINE)
+  expect(await box.run('sync', '--check', '--force')).toMatchObject({
+    code: 1,
+    stdout: `  update  ${PROJECT_MD} (yours would be kept as ${PROJECT_MD}.bak)
+Nothing was written. \`agentcrew sync --force\` makes these changes.\n`,
+  })
+  expect(box.exists(`${PROJECT_MD}.bak`)).toBe(false)
 })

@@ -1,12 +1,14 @@
-import { act } from '../../crew/reconcile.ts'
+import { steer } from '../../crew/tasks.ts'
 import { describeProgress, taskView } from '../../crew/views/tasks.ts'
-import { answerAsk } from '../../engine/answers.ts'
+import { answerAsk, describeAnswer } from '../../engine/answers.ts'
 import { asUser, reachCrew } from '../open-crew.ts'
 import { print } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-export async function run({ cwd, args: [ask = '', ...words] }: Invocation): Promise<void> {
+export async function run({ cwd, args: [id = '', ...words] }: Invocation): Promise<void> {
   const crew = await asUser(reachCrew(cwd), 'answer an ask')
-  const { id, task } = await act(crew, (d) => answerAsk(d, ask, words.join(' ')))
-  print(`${id} is answered.${task ? ` ${task} is ${describeProgress(taskView(crew, task))}.` : ''}`)
+  const text = words.join(' ')
+  const { result: ask, dependents } = await steer(crew, (d) => answerAsk(d, id, text))
+  const progress = ask.task ? ` ${ask.task} is ${describeProgress(taskView(crew, ask.task))}.` : ''
+  print([`${describeAnswer(ask, text)}${progress}`, ...dependents].join('\n'))
 }

@@ -8,8 +8,10 @@ export async function run({ cwd, flags }: Invocation<{ live?: boolean; json?: bo
   const checks = await examine(requireCheckout(cwd))
   if (flags.live) checks.push(...(await (await import('../../doctor/live.ts')).checkLive()))
   const failed = checks.filter(({ status }) => status === 'fail')
-  show(flags, { ok: failed.length === 0, checks }, () => describeFindings(checks))
   // A missing or mistaken config is bad input here, as it is to every other command.
-  if (failed.some(({ name }) => name === CONFIG_CHECK)) return 2
+  const isBadInput = failed.some(({ name }) => name === CONFIG_CHECK)
+  const left = isBadInput ? ' The checks that need a valid config were not run.' : ''
+  show(flags, { ok: failed.length === 0, checks }, () => `${describeFindings(checks)}${left}`)
+  if (isBadInput) return 2
   return failed.length > 0 ? 1 : 0
 }

@@ -8,7 +8,7 @@ import { enabledRoles } from '../../engine/setup.ts'
 import { BadInput, JobFailed } from '../../errors.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { applyChanges } from '../../scaffold/apply.ts'
-import { describePlan } from '../../scaffold/describe-plan.ts'
+import { describeOutcome, describePlan } from '../../scaffold/describe-plan.ts'
 import { gstackQa, installGstack } from '../../scaffold/gstack.ts'
 import { type Answers, defaultAnswers, parseRoles, planFirstInit, planLaterInit } from '../../scaffold/init.ts'
 import { confirmPlan, interview, offerGstack } from '../../scaffold/interview.ts'
@@ -74,11 +74,11 @@ function withGstack(root: string, answers: Answers): Answers {
 
 /** Shows the plan, and says whether to carry it out. */
 async function approve(plan: SyncPlan, flags: Flags): Promise<boolean> {
-  const steps = describePlan(plan)
+  const steps = describePlan(plan, flags.dryRun)
   if (steps) print(`Plan:\n${steps}`)
   for (const remark of [...plan.remarks, ...missingPrograms(programsOf(enabledRoles(plan.setup)))]) warn(remark)
   if (plan.changes.length === 0 || flags.dryRun) {
-    print(plan.changes.length === 0 ? 'Everything is up to date.' : 'This was a dry run. Nothing was written.')
+    print(plan.changes.length === 0 ? describeOutcome(plan) : 'This was a dry run. Nothing was written.')
     return false
   }
   if (asks(flags) && !(await confirmPlan())) throw new JobFailed(CANCELLED)

@@ -3,6 +3,7 @@ import { launch } from '../../crew/launch.ts'
 import { describeAsks } from '../../crew/views/describe-status.ts'
 import { askViews, statusOf } from '../../crew/views/status.ts'
 import { hasPane, memberOf } from '../../engine/select.ts'
+import { enabledRoles, type Setup } from '../../engine/setup.ts'
 import { JobFailed } from '../../errors.ts'
 import { asUser, openCrew } from '../open-crew.ts'
 import { hasTerminal, show } from '../output.ts'
@@ -19,11 +20,17 @@ export async function run({ cwd, args, flags }: Invocation<{ detach?: boolean; j
   }
   const shown = dialog?.role ?? args[0] ?? crew.setup.lead
   if (attaches && hasPane(crew.setup, shown)) return attach(crew, shown, true)
-  const news = `${wasRunning ? 'The crew is running' : 'Launched'}. Ready: ${roles.join(', ') || 'no role is always on'}.`
+  const news = `${wasRunning ? 'The crew is running' : 'Launched'}. ${roles.length ? `Ready: ${roles.join(', ')}.` : whyNoneStarted(crew.setup)}`
   const stopped = Object.keys(crew.state.roles).filter((role) => memberOf(crew.state, role).stopped)
   const advice = [
     ...stopped.map((role) => `${role} stays stopped until \`agentcrew launch ${role}\`.`),
     ...(hasPane(crew.setup, crew.setup.lead) ? [`Run \`agentcrew attach\` to talk to ${crew.setup.lead}.`] : []),
   ]
   show(flags, statusOf(crew), () => [news, ...advice].join('\n'))
+}
+
+function whyNoneStarted(setup: Setup): string {
+  return enabledRoles(setup).every(({ runner }) => runner === 'manual')
+    ? 'Every role is manual, so there is no process to start. `agentcrew status` shows the runs that are yours.'
+    : 'No role starts until a task needs it.'
 }

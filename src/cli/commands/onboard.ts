@@ -1,5 +1,5 @@
-import { KNOWLEDGE_DIR } from '../../config/paths.ts'
-import { isOnboardingDue } from '../../crew/launch.ts'
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import { act } from '../../crew/reconcile.ts'
 import { describeProgress, taskView } from '../../crew/views/tasks.ts'
 import { addOnboarding } from '../../engine/tasks.ts'
@@ -9,10 +9,17 @@ import type { Invocation } from '../spec.ts'
 
 export async function run({ cwd, flags }: Invocation<{ refresh?: boolean }>): Promise<void> {
   const crew = await openCrew(cwd)
+  const { root, setup } = crew
   steererOf(crew, 'start the onboarding')
-  if (!flags.refresh && crew.setup.onboardingFlow && !isOnboardingDue(crew.root, crew.setup)) {
-    return print(`The crew has its notes in ${KNOWLEDGE_DIR}/. \`agentcrew onboard --refresh\` renews them.`)
+  const notes = setup.flows[setup.onboardingFlow ?? '']?.steps.flatMap(({ output }) => output ?? []) ?? []
+  if (!flags.refresh && notes.length && notes.every((path) => existsSync(join(root, path)))) {
+    return print(`The crew has its notes in ${notes.join(' and ')}. \`agentcrew onboard --refresh\` renews them.`)
   }
   const id = await act(crew, addOnboarding)
-  print(`${id} is ${describeProgress(taskView(crew, id))}.`)
+  const view = taskView(crew, id)
+  print(`${id} is ${describeProgress(view)}.`)
+  const byHand = view.runs.find(({ assignment }) => assignment)
+  if (!byHand) return
+  print(`${byHand.role} is a manual role, so this run is yours. Its assignment is ${byHand.assignment}.`)
+  print(`Other tasks wait until you report on it, or run \`agentcrew task cancel ${id}\`.`)
 }

@@ -23,7 +23,7 @@ export async function run({ cwd, args: [id = ''], flags }: Invocation<Flags>): P
   const { task } = reportableRun(crew.state, crew.setup, id, reporter)
   const submission = {
     run: id,
-    verdict: flags.verdict,
+    verdict: flags.verdict.trim().toLowerCase(),
     body: await readBodyFile(cwd, flags.bodyFile),
     files: flags.file?.map((file) => resolve(realpathSync(cwd), file)),
     acceptance: flags.met?.map((evidence) => ({ met: true, evidence })),

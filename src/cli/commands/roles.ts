@@ -2,7 +2,7 @@ import { loadSetup } from '../../config/load.ts'
 import { rolePromptFile } from '../../config/paths.ts'
 import { table } from '../../crew/views/layout.ts'
 import type { Step } from '../../engine/flow.ts'
-import type { Role } from '../../engine/setup.ts'
+import type { Role, Setup } from '../../engine/setup.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
@@ -16,24 +16,35 @@ export async function run({ cwd, flags }: Invocation<{ json?: boolean }>): Promi
     description: role.description,
     enabled: role.enabled,
     starts: startOf(role),
+    agent: role.runner === 'manual' ? null : role.agent,
     runner: role.runner,
     model: role.model,
     writes: role.writes,
     flows: flowsOf(role.name),
     prompt: rolePromptFile(role.name),
   }))
-  const roleRows = roles.map(({ name, starts, description }) => [name, starts, description])
-  const flowRows = Object.values(setup.flows).map(({ name, steps }) => [name, steps.map(describeStep).join(', ')])
-  const tables = [table([['ROLE', 'STARTS', 'DESCRIPTION'], ...roleRows]), table([['FLOW', 'STEPS'], ...flowRows])]
+  const roleRows = roles.map((role) => [role.name, role.agent ?? '-', role.runner, role.starts, role.description])
+  const flowRows = Object.values(setup.flows).map(({ name, steps }) => [
+    name,
+    steps.map((step) => describeStep(setup, step)).join(', '),
+  ])
+  const tables = [
+    table([['ROLE', 'AGENT', 'RUNNER', 'STARTS', 'DESCRIPTION'], ...roleRows]),
+    table([['FLOW', 'STEPS'], ...flowRows]),
+  ]
   show(flags, roles, () => tables.join('\n\n'))
 }
 
-function describeStep({ name, role }: Step): string {
+function describeStep({ roles }: Setup, { name, role, roleFromTask }: Step): string {
+  if (role && roles[role]?.enabled === false) {
+    return `${name} (skipped${roleFromTask ? ' unless the task names a role' : ''}: ${role} is disabled)`
+  }
   return role && role !== name ? `${name} (${role})` : name
 }
 
 function startOf({ enabled, runner, alwaysOn }: Role): string {
   if (!enabled) return 'disabled'
   if (runner === 'manual') return 'manual'
+  if (runner === 'headless') return 'for each run'
   return alwaysOn ? 'at launch' : 'on demand'
 }

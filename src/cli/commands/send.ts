@@ -1,7 +1,7 @@
 import { callerIn } from '../../crew/caller.ts'
 import { act } from '../../crew/reconcile.ts'
+import { describeDelivery } from '../../crew/views/mail.ts'
 import { sendMail } from '../../engine/mail.ts'
-import { isOnDuty } from '../../engine/select.ts'
 import { CREW, USER } from '../../engine/state.ts'
 import { BadInput } from '../../errors.ts'
 import { readBodyFile } from '../body-file.ts'
@@ -17,5 +17,5 @@ export async function run({ cwd, args: [to = '', ...words], flags }: Invocation<
   if (from === CREW)
     throw new BadInput('Only the user and the roles can send mail.', 'Run this in a terminal of your own.')
   await act(crew, (d) => sendMail(d, from, to, text))
-  print(isOnDuty(crew.state, to) ? `Sent to ${to}.` : `Kept for ${to}, who gets it after \`agentcrew launch\`.`)
+  print(describeDelivery(crew, to))
 }

@@ -5,7 +5,8 @@ import { missingPrograms } from '../../doctor/machine.ts'
 import { BadInput, UserError } from '../../errors.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { applyChanges } from '../../scaffold/apply.ts'
-import { describePlan, summarizePlan } from '../../scaffold/describe-plan.ts'
+import { describeOutcome, describePlan, summarizePlan } from '../../scaffold/describe-plan.ts'
+import type { Plan } from '../../scaffold/plan.ts'
 import { planSync } from '../../scaffold/sync.ts'
 import { show, warn } from '../output.ts'
 import type { Invocation } from '../spec.ts'
@@ -27,14 +28,20 @@ async function syncOnce(root: string, flags: Flags): Promise<number> {
   const stale = plan.changes.length > 0
   if (!flags.check) applyChanges(root, plan.changes)
   for (const remark of [...plan.remarks, ...missingPrograms()]) warn(remark)
-  const outcome = flags.check ? 'The rendered files are stale. Run `agentcrew sync`.' : 'Synced.'
   const restart = flags.check ? [] : await adoptConfig(root)
   const advice = restart.map(
     (role) => `${role} runs with its old prompt or settings. Run \`agentcrew restart ${role}\`.`,
   )
-  const lines = [describePlan(plan), stale ? outcome : 'Everything is up to date.', ...advice]
+  const lines = [describePlan(plan, flags.check), outcomeOf(plan, flags), ...advice]
   show(flags, { ...summarizePlan(plan), restart }, () => lines.filter(Boolean).join('\n'))
   return flags.check && stale ? 1 : 0
+}
+
+function outcomeOf(plan: Plan, { check, force }: Flags): string {
+  if (!check || !plan.changes.length) return describeOutcome(plan)
+  return force
+    ? 'Nothing was written. `agentcrew sync --force` makes these changes.'
+    : 'The rendered files are stale. Run `agentcrew sync`.'
 }
 
 async function follow(root: string, flags: Flags): Promise<number> {

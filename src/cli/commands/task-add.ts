@@ -1,8 +1,8 @@
-import { submitTask } from '../../crew/tasks.ts'
+import { submitTask, tagWarnings } from '../../crew/tasks.ts'
 import { describeProgress, taskView } from '../../crew/views/tasks.ts'
 import { readBodyFile } from '../body-file.ts'
 import { openCrew, steererOf } from '../open-crew.ts'
-import { show } from '../output.ts'
+import { show, warn } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
 interface Flags {
@@ -27,6 +27,7 @@ export async function run({ cwd, args, flags }: Invocation<Flags>): Promise<void
     priority: flags.priority === undefined ? undefined : Number(flags.priority || Number.NaN),
   }
   const id = await submitTask(crew, { ...task, scope, flow, role }, steererOf(crew, 'add a task'))
+  for (const warning of tagWarnings(crew, id)) warn(warning)
   show(flags, { id }, () => `Added ${id}: ${describeProgress(taskView(crew, id))}.`)
 }
 
