@@ -1,7 +1,9 @@
 import { changesIn } from '../delivery/changes.ts'
+import { hasLostWorktree } from '../delivery/worktree/lost.ts'
 import { completeRun, dispatch, dueRuns, isWritingRun } from '../engine/runs.ts'
 import { requireTask } from '../engine/select.ts'
 import type { Run } from '../engine/state.ts'
+import { workspaceOf } from '../engine/worktree.ts'
 import { JobFailed } from '../errors.ts'
 import { snapshot } from '../git/trees.ts'
 import { Killed } from '../system/program.ts'
@@ -16,7 +18,7 @@ export async function dispatchRuns(crew: Crew): Promise<void> {
       if (!(error instanceof JobFailed) || error instanceof Killed) throw error
       crew.commit((d) => {
         const due = dueRuns(d.state, d.setup).find(({ id }) => id === run.id)
-        if (due) completeRun(d, due, { verdict: 'blocked', body: `The checkout could not be read. ${error.message}` })
+        if (due) completeRun(d, due, { verdict: 'blocked', body: `The workspace could not be read. ${error.message}` })
       })
     }
   }
@@ -24,8 +26,10 @@ export async function dispatchRuns(crew: Crew): Promise<void> {
 
 async function handOut(crew: Crew, run: Run): Promise<void> {
   const task = requireTask(crew.state, run.task)
-  const tree = isWritingRun(task, run) || Object.keys(task.changes).length ? await snapshot(crew.root) : undefined
+  if (hasLostWorktree(crew, task)) return
+  const dir = workspaceOf(crew.root, task)
+  const tree = isWritingRun(task, run) || Object.keys(task.changes).length ? await snapshot(dir) : undefined
   const known = task.changes
-  const found = tree ? { snapshot: tree, known, changes: await changesIn(crew.root, known, tree, 'user') } : undefined
+  const found = tree ? { snapshot: tree, known, changes: await changesIn(dir, task, tree, 'user') } : undefined
   crew.commit((d) => dispatch(d, run.id, found))
 }

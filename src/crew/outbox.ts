@@ -19,7 +19,7 @@ export async function carryOut(crew: Crew, done: number, head: number): Promise<
 }
 
 async function carryOutEvent(crew: Crew, event: Event): Promise<void> {
-  if (event.type === 'task.added') (await import('../inbox/task-file.ts')).writeTaskFile(crew.root, event.definition)
+  if ('definition' in event) (await import('../inbox/task-file.ts')).writeTaskFile(crew.root, event.definition)
   if (event.type === 'run.complete') writeArtifact(crew.root, event.task, event.artifact, event.body)
   if ((event.type === 'run.dispatched' || event.type === 'run.resent') && event.role) {
     await (await import('./mail/assignment.ts')).postAssignment(crew, event)

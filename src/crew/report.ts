@@ -1,15 +1,18 @@
 // Takes a report, with an audit of what its run has really changed.
+import { existsSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { audit, listPaths } from '../delivery/changes.ts'
+import { hasLostWorktree } from '../delivery/worktree/lost.ts'
 import { mergeChanges } from '../engine/changes.ts'
 import { isWritingRun, type ReportInput, report, reportableRun, reportText } from '../engine/runs.ts'
 import { requireTask, stepOf } from '../engine/select.ts'
 import type { Changes, Run, Task, Version } from '../engine/state.ts'
+import { workspaceOf } from '../engine/worktree.ts'
 import { BadInput, JobFailed, unless } from '../errors.ts'
 import { commitOf, snapshot, versionsIn } from '../git/trees.ts'
 import { writeFile } from '../system/files.ts'
 import type { Crew } from './crew.ts'
-import { act } from './reconcile.ts'
+import { act, settle } from './reconcile.ts'
 import { recordUsage } from './usage.ts'
 
 export interface Submission extends ReportInput {
@@ -23,6 +26,13 @@ export async function submitReport(crew: Crew, input: Submission, reporter: stri
   const run = reportableRun(state, setup, input.run, reporter)
   const task = requireTask(state, run.task)
   const text = reportText(task, run, input)
+  if (hasLostWorktree(crew, task)) {
+    await settle(crew)
+    throw new JobFailed(
+      `The worktree of ${task.id} has been deleted, and is being made again.`,
+      'Redo what this run changed, then report.',
+    )
+  }
   const audited = isWritingRun(task, run) ? await claimChanges(crew, task, run, input.files ?? []) : undefined
   const changes = input.verdict === 'pass' ? await writeOutput(crew, task, run, text, audited) : audited
   await act(crew, (d) => {
@@ -33,10 +43,20 @@ export async function submitReport(crew: Crew, input: Submission, reporter: stri
 
 async function claimChanges(crew: Crew, task: Task, run: Run, files: string[]): Promise<Changes> {
   const { root } = crew
+  const claim = { writes: run.writes, addOnly: stepOf(task, run.step).addOnly }
+  if (task.worktree) return (await audit(root, task, { ...claim, listed: [] })).changes
   const listed = files.filter(Boolean).map((file) => relative(root, resolve(root, file)))
   const stray = listed.find((path) => /^\.\.(\/|$)/.test(path))
   if (stray) throw new BadInput(`${resolve(root, stray)} is not in the repository.`, 'Report again without it.')
-  const { changes, unclaimed } = await audit(root, task, { writes: run.writes, listed })
+  const { changes, unclaimed } = await audit(root, task, { ...claim, listed })
+  // A slip in a name would leave the real file out of the task.
+  const unknown = listed.filter((path) => !existsSync(join(root, path)) && !isAmong(path, task.changes, changes))
+  if (unknown.length && unclaimed.length) {
+    throw new BadInput(
+      `Not recorded. There is no such file as:\n${listPaths(unknown)}`,
+      `Report again without it. These have changed, and are not listed:\n${listPaths(unclaimed)}`,
+    )
+  }
   if (!unclaimed.length || run.queried) return changes
   await act(crew, (d) => {
     reportableRun(d.state, d.setup, run.id, run.role)
@@ -49,6 +69,10 @@ async function claimChanges(crew: Crew, task: Task, run: Run, files: string[]): 
   )
 }
 
+function isAmong(path: string, ...sets: Changes[]): boolean {
+  return sets.some((changes) => Object.keys(changes).some((changed) => `${changed}/`.startsWith(`${path}/`)))
+}
+
 /** A step's `output` is written before its report is journalled, so that no crash can leave a pass without it. */
 async function writeOutput(
   crew: Crew,
@@ -57,12 +81,12 @@ async function writeOutput(
   text: string,
   audited?: Changes,
 ): Promise<Changes | undefined> {
-  const { root } = crew
+  const root = workspaceOf(crew.root, task)
   const path = stepOf(task, run.step).output?.replaceAll('{task}', task.id)
   if (!path) return audited
   const versionIn = async (tree: string | null): Promise<Version> =>
     (await versionsIn(root, tree, [path])).get(path) ?? null
-  const isRecorded = task.pinned?.workspace === 'in-place'
+  const isRecorded = task.pinned?.workspace !== 'none'
   const found = isRecorded ? await versionIn(await snapshot(root)) : null
   // The audit took a while, and a run that was withdrawn meanwhile must leave no file.
   reportableRun(crew.state, crew.setup, run.id, run.role)
@@ -72,6 +96,6 @@ async function writeOutput(
   if (!isRecorded) return audited
   const after = await versionIn(await snapshot(root))
   // The file has this text already if an earlier try died after writing it.
-  const before = found === after ? await versionIn(await commitOf(root)) : found
+  const before = found === after ? await versionIn(task.worktree?.base ?? (await commitOf(root))) : found
   return mergeChanges(audited ?? task.changes, { [path]: { before, after, output: true } })
 }

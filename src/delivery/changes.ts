@@ -1,7 +1,9 @@
 // Telling a task's changes from everyone else's, in a checkout that they share.
 import { KNOWLEDGE_DIR } from '../config/paths.ts'
 import { mergeChanges, pathsWhere } from '../engine/changes.ts'
+import { isWritingRun } from '../engine/runs.ts'
 import type { Change, Changes, Task } from '../engine/state.ts'
+import type { Worktree } from '../engine/worktree.ts'
 import { mayWrite } from '../engine/writes.ts'
 import { wasCommitted } from '../git/history.ts'
 import { commitOf, compareTrees, snapshot, type Versions, versionsIn } from '../git/trees.ts'
@@ -13,12 +15,13 @@ export interface Audit {
   unclaimed: string[]
 }
 
-/** `changes` as the snapshot `tree` has them. Whatever has become of a path meanwhile is the doing of `by`. */
-export async function changesIn(root: string, changes: Changes, tree: string, by: 'user' | 'crew'): Promise<Changes> {
+/** The task's changes as the snapshot `tree` has them. Whatever has become of a path meanwhile is the doing of `by`. */
+export async function changesIn(root: string, task: Task, tree: string, by: 'user' | 'crew'): Promise<Changes> {
+  const { changes, worktree } = task
   const now = await versionsIn(root, tree, Object.keys(changes))
   const later = pathsWhere(changes, ({ after }, path) => now.get(path) !== after).map((path): [string, Change] => [
     path,
-    { before: null, after: now.get(path) ?? null, ...(by === 'user' && { shared: true }) },
+    { before: null, after: now.get(path) ?? null, ...(by === 'user' && !worktree && { shared: true }) },
   ])
   return mergeChanges(changes, Object.fromEntries(later))
 }
@@ -27,11 +30,13 @@ export async function changesIn(root: string, changes: Changes, tree: string, by
 export interface Claim {
   writes: string[][]
   listed: string[]
+  addOnly?: boolean
 }
 
 /** The task's changes with those since its base snapshot. A run that was withdrawn has made no claim. */
 export async function audit(root: string, task: Task, claim?: Claim): Promise<Audit> {
   if (!task.base) return { changes: task.changes, unclaimed: [] }
+  if (task.worktree) return { changes: await auditWorktree(task, task.worktree, claim), unclaimed: [] }
   const tree = await snapshot(root)
   const { changes, renames } = await compareTrees(root, task.base, tree)
   const paths = Object.keys(changes)
@@ -50,16 +55,39 @@ export async function audit(root: string, task: Task, claim?: Claim): Promise<Au
   const untouched = listed.filter((path) => path && !own.has(path) && !Object.hasOwn(task.changes, path))
   const later = [...[...own].map((path) => [path, changes[path]] as const), ...(await leftOver(root, tree, untouched))]
   // Without a claim, only what the guard has let through is known to be allowed.
-  const isAllowed = (path: string): boolean => (claim ? mayWrite(claim.writes, path) : known.has(path))
+  const isAllowed = (path: string, change?: Change): boolean =>
+    claim ? allows(claim, task, path, change) : known.has(path)
   // Once a role has changed a step's output, it is work like any other and needs the judges.
   const marked = later.map(([path, change]) => [
     path,
-    { ...change, output: undefined, ...(!isAllowed(path) && { outside: true }) },
+    { ...change, output: undefined, ...(!isAllowed(path, change) && { outside: true }) },
   ])
   return {
     changes: mergeChanges(task.changes, Object.fromEntries(marked)),
     unclaimed: paths.filter((path) => !own.has(path) && !isNote(path)),
   }
+}
+
+function allows({ writes, addOnly }: Claim, task: Task, path: string, change?: Change): boolean {
+  return mayWrite(writes, path) && !(addOnly && (task.changes[path] ?? change)?.before)
+}
+
+/** Nobody else works in a worktree, so all that has changed there is the run's, whatever its report lists. */
+async function auditWorktree(task: Task, { path: dir, base, copied }: Worktree, claim?: Claim): Promise<Changes> {
+  const { changes } = await compareTrees(dir, task.base ?? base, await snapshot(dir))
+  const paths = Object.keys(changes).filter((path) => !copied.includes(path))
+  // The snapshot has what set-up left as well.
+  const committed = await versionsIn(dir, base, paths)
+  const writes = task.runs.find((run) => isWritingRun(task, run))?.writes ?? scopeOf(task)
+  const later = paths.map((path): [string, Change] => {
+    const change = { before: committed.get(path) ?? null, after: changes[path]?.after ?? null, output: undefined }
+    return [path, allows(claim ?? { writes, listed: [] }, task, path, change) ? change : { ...change, outside: true }]
+  })
+  return mergeChanges(task.changes, Object.fromEntries(later))
+}
+
+export function scopeOf({ scope }: Task): string[][] {
+  return scope.length ? [scope] : []
 }
 
 /** Those of `paths` that were uncommitted before the run. An earlier run may have left them, or the user. */
@@ -92,8 +120,12 @@ function foldersOf(path: string): string[] {
 }
 
 /** What has changed in the checkout since the task began, and is not the task's. */
-export async function othersChanges(root: string, { origin, changes }: Task, head: string | null): Promise<string[]> {
-  if (!origin) return []
+export async function othersChanges(
+  root: string,
+  { origin, changes, worktree }: Task,
+  head: string | null,
+): Promise<string[]> {
+  if (!origin || worktree) return []
   const since = (await compareTrees(root, origin, await snapshot(root))).changes
   const committed = await versionsIn(root, head, Object.keys(since))
   return pathsWhere(

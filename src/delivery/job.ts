@@ -5,6 +5,7 @@ import { recordChanges } from '../engine/runs.ts'
 import { requireTask } from '../engine/select.ts'
 import type { Setup } from '../engine/setup.ts'
 import type { Changes, State, Task } from '../engine/state.ts'
+import { laneEnv, workspaceOf } from '../engine/worktree.ts'
 import { snapshot } from '../git/trees.ts'
 import { changesIn } from './changes.ts'
 
@@ -21,6 +22,17 @@ export class JobAtHand {
 
   get task(): Task {
     return requireTask(this.crew.state, this.id)
+  }
+
+  /** The folder that the task works in. */
+  get dir(): string {
+    return workspaceOf(this.crew.root, this.task)
+  }
+
+  /** How a command of the task's is run. */
+  get place(): { cwd: string; env: Record<string, string>; signal: AbortSignal; timeoutSeconds: number } {
+    const { timeoutSeconds } = this.crew.setup.checks
+    return { cwd: this.dir, env: laneEnv(this.task), signal: this.signal, timeoutSeconds }
   }
 
   abort(): void {
@@ -40,12 +52,11 @@ export class JobAtHand {
     })
   }
 
-  /** Journals the task's changes as the checkout has them now, and gives them. */
+  /** Journals the task's changes as its workspace has them now, and gives them. */
   async refreshChanges(by: 'user' | 'crew'): Promise<Changes> {
-    const { root } = this.crew
     const known = this.task.changes
     if (!Object.keys(known).length) return known
-    const changes = await changesIn(root, known, await snapshot(root), by)
+    const changes = await changesIn(this.dir, this.task, await snapshot(this.dir), by)
     this.commit((d, task) => recordChanges(d, task, changes))
     return changes
   }

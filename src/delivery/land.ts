@@ -2,17 +2,22 @@
 import { isSameChanges, pathsWhere, versionsOf } from '../engine/changes.ts'
 import { intendLanding, voidVerdicts } from '../engine/landing.ts'
 import { completeRun, type Result } from '../engine/runs.ts'
-import type { Landing, Run } from '../engine/state.ts'
+import { modeOf } from '../engine/select.ts'
+import type { Landing, Run, Task } from '../engine/state.ts'
+import { LEDGER_FILE } from '../engine/writes.ts'
 import { JobFailed } from '../errors.ts'
 import { git, tryGit } from '../git/git.ts'
-import { commitOfRun, currentBranch, hasIdentity, makeCommit, operationInProgress } from '../git/history.ts'
+import { commitOfRun, makeCommit, shortName } from '../git/history.ts'
 import { runHook } from '../git/hooks.ts'
-import { commitOf, stage, treeWith, versionsIn } from '../git/trees.ts'
+import { commitOf, treeWith, type Versions, versionsIn } from '../git/trees.ts'
 import { missingApprovals } from './approvals.ts'
 import { listPaths, othersChanges } from './changes.ts'
 import { check } from './check.ts'
 import { passHooks } from './commit-hooks.ts'
 import type { JobAtHand } from './job.ts'
+import { deliveredOn, ledgerWith } from './ledger.ts'
+import { catchUp, readyBranch, requireRoom, tipOf } from './target.ts'
+import { rebase } from './worktree/rebase.ts'
 
 /** A try starts over after a check, when a hook has rewritten a file, and when the branch has moved. */
 const TRIES = 8
@@ -20,6 +25,7 @@ const TRIES = 8
 /** Gives a result only if there is no commit. */
 export async function land(hand: JobAtHand, run: Run): Promise<Result | undefined> {
   for (let tries = 0; tries < TRIES; tries++) {
+    hand.signal.throwIfAborted()
     const obstacle = hand.task.landing ? undefined : await tryLanding(hand, run)
     if (obstacle) return obstacle
     const { landing } = hand.task
@@ -31,31 +37,33 @@ export async function land(hand: JobAtHand, run: Run): Promise<Result | undefine
 async function tryLanding(hand: JobAtHand, run: Run): Promise<Result | undefined> {
   const { root, setup } = hand.crew
   const changes = await hand.refreshChanges('user')
-  const parent = await commitOf(root)
-  const committed = await versionsIn(root, parent, Object.keys(changes))
-  const unapproved = await missingApprovals(root, hand.task, parent)
-  if (unapproved) return unapproved
-  if (!pathsWhere(changes, ({ after }, path) => committed.get(path) !== after).length)
-    return nothingToLand(hand, parent)
-  const voided = voidVerdicts(setup, hand.task, run)
-  if (voided) return voided
-  const branch = await readyBranch(root)
+  const { worktree } = hand.task
+  const parent = worktree ? await tipOf(root, worktree.target) : await commitOf(root)
+  const objection = await gate(hand, run, parent)
+  if (objection) return objection
+  if (worktree && parent && parent !== worktree.base) return rebase(hand, run, parent)
+  const branch = await readyBranch(root, worktree?.target)
 
   const tree = await treeWith(root, parent, versionsOf(changes, 'after'))
   const { checked } = hand.task
   if (checked?.tree !== tree || (checked.verdict === 'unverified' && setup.commands.test)) {
     const result = await check(hand, run)
     // Checks take long enough for everything above to be out of date.
-    return result.verdict === 'fail' ? result : undefined
+    return result.verdict === 'pass' || result.verdict === 'unverified' ? undefined : result
   }
   const message = await passHooks(hand, run, parent)
   // Many hooks fail for no other reason than that they have reformatted a file.
   if (!isSameChanges(await hand.refreshChanges('crew'), changes)) return undefined
   if (typeof message !== 'string') return message
 
-  const commit = await makeCommit(root, tree, parent, message)
+  const books: Versions = new Map(
+    entersLedger(hand.task) ? [[LEDGER_FILE, await ledgerWith(root, parent, hand.task, run)]] : [],
+  )
+  const commit = await makeCommit(root, books.size ? await treeWith(root, tree, books) : tree, parent, message)
   // Hooks and signing take time as well, in which the user may have switched branches or begun a merge.
-  if ((await readyBranch(root)) !== branch) return undefined
+  if ((await readyBranch(root, worktree?.target)) !== branch || (await commitOf(root, branch)) !== parent)
+    return undefined
+  await requireRoom(root, branch, parent, new Map([...(worktree ? versionsOf(changes, 'after') : []), ...books]))
   const refusal = hand.commit((d) => intendLanding(d, run, tree, { commit, parent, branch }))
   if (refusal) return refusal
   // git moves the branch only if it is still at `parent`.
@@ -66,25 +74,41 @@ async function tryLanding(hand: JobAtHand, run: Run): Promise<Result | undefined
   throw new JobFailed(`git would not move ${branch}: ${moved.stderr.trim()}`)
 }
 
+/** A flow may land more than once, and its first commit delivers the ticket. */
+function entersLedger({ document, commits }: Task): boolean {
+  return Boolean(document) && !commits.length
+}
+
+/** What can be said before anything is rebased or checked. */
+async function gate(hand: JobAtHand, run: Run, parent: string | null): Promise<Result | undefined> {
+  const { crew, task } = hand
+  const { root, setup } = crew
+  if (parent && entersLedger(task) && (await deliveredOn(root, parent)).has(task.id)) {
+    return { verdict: 'pass', body: `${LEDGER_FILE} has this ticket already, so nothing was committed.` }
+  }
+  const base = task.worktree?.base ?? parent
+  const committed = await versionsIn(root, base, Object.keys(task.changes))
+  const isEmpty = !pathsWhere(task.changes, ({ after }, path) => committed.get(path) !== after).length
+  const voided = voidVerdicts(setup, task, run)
+  const isSupervised = modeOf(setup, task) === 'supervised' && !voided && !isEmpty
+  const unapproved = await missingApprovals(root, task, base, isSupervised)
+  if (unapproved) return unapproved
+  if (!entersLedger(task)) return isEmpty ? nothingToLand(hand, parent) : voided
+  // A plan alone is not the work.
+  if (pathsWhere(task.changes, ({ output }) => !output).length || task.grants.includes('empty')) return voided
+  return {
+    verdict: 'blocked',
+    body: 'The ticket has changed no file. Record it as delivered all the same?',
+    wants: ['empty'],
+  }
+}
+
 async function nothingToLand({ crew, task }: JobAtHand, head: string | null): Promise<Result> {
   if (Object.keys(task.changes).length) return { verdict: 'pass', body: 'The branch has this change already.' }
   const others = task.commits.length ? [] : await othersChanges(crew.root, task, head)
   if (!others.length || task.grants.includes('empty')) return { verdict: 'pass', body: 'There was nothing to commit.' }
   const body = `It would end with no commit. These files have changed meanwhile, but no role has claimed them:\n${listPaths(others)}`
   return { verdict: 'blocked', body, wants: ['empty'] }
-}
-
-async function readyBranch(root: string): Promise<string> {
-  const [operation, branch, isKnown] = await Promise.all([
-    operationInProgress(root),
-    currentBranch(root),
-    hasIdentity(root),
-  ])
-  if (operation) throw new JobFailed(`A ${operation} is in progress in the checkout.`, 'Finish or abort it first.')
-  if (!branch) throw new JobFailed('HEAD is detached, so a commit could get lost.', 'Run `git switch -c NAME` first.')
-  if (!isKnown)
-    throw new JobFailed('git does not know who you are.', 'Set user.name and user.email with `git config` first.')
-  return branch
 }
 
 /** Finds out what came of an intended commit. After a crash this is all that is known of it. */
@@ -96,12 +120,8 @@ async function conclude(hand: JobAtHand, run: Run, { branch, parent }: Landing):
     hand.commit((d) => d.emit({ type: 'land.intended', task: task.id, landing: null }))
     return false
   }
-  // The commit was made beside the user's index, which would now show it as undone.
-  if ((await currentBranch(root)) === branch) {
-    const before = await versionsIn(root, parent, Object.keys(task.changes))
-    const landed = pathsWhere(task.changes, ({ after }, path) => before.get(path) !== after)
-    await stage(root, await versionsIn(root, branch, landed))
-  }
+  const [work, books] = [Object.keys(task.changes), entersLedger(task) ? [LEDGER_FILE] : []]
+  await catchUp(root, branch, parent, [...work, ...books], task.worktree ? [...work, ...books] : books)
   const body = await describeCommit(hand, commit, branch)
   hand.commit((d) => {
     d.emit({ type: 'land.complete', task: task.id, commit })
@@ -127,7 +147,7 @@ async function describeCommit({ crew, task }: JobAtHand, commit: string, branch:
   ])
   const [headline, ...stat] = summary.split('\n').filter(Boolean)
   return [
-    `Committed on ${branch.replace('refs/heads/', '')}, and not pushed: ${headline}`,
+    `Committed on ${shortName(branch)}, and not pushed: ${headline}`,
     task.checked?.verdict === 'pass' ? 'The checks passed on this very tree.' : 'No test has run on it.',
     ...(others.length ? [`Changed meanwhile and left uncommitted:\n${listPaths(others)}`] : []),
     ...stat,

@@ -21,19 +21,22 @@ const PROBE_MS = 10_000
 /** Gives a result only if the run cannot have its server. */
 export async function serve(hand: JobAtHand, run: Run): Promise<Result | undefined> {
   const { crew, signal } = hand
-  const { devserver, commands } = crew.setup
+  const { commands } = crew.setup
+  const devserver = crew.setup.devserver && onPort(crew.setup.devserver, hand.task.worktree?.port)
   if (!devserver || !commands.dev) return { verdict: 'blocked', body: 'The config no longer has a dev server.' }
   const isTaken = await isListening(devserver.port)
   const obstacle = isTaken && (await strangerAt(hand, devserver.port))
   if (obstacle) return obstacle
-  const server = isTaken ? undefined : startCommand(crew.root, commands.dev, { env: { PORT: String(devserver.port) } })
+  const server = isTaken
+    ? undefined
+    : startCommand(crew.root, commands.dev, { cwd: hand.dir, env: { PORT: String(devserver.port) } })
   const output = (): string => server?.output() ?? 'A server was running already, so its output is not here.\n'
   try {
     const failure = await whyNotHealthy(devserver, server, signal)
     const log = runFile(run, 'log')
     writeFile(join(crew.root, log), output())
     if (failure) {
-      const what = `The dev server (\`${commands.dev}\`) ${failure}.`
+      const what = `The dev server (\`${commands.dev}\`) ${failure}.${hand.task.worktree ? ' Each worktree has a port of its own, so it must listen on $PORT.' : ''}`
       return { verdict: 'fail', body: [what, excerpt(output()), `The whole output is in ${log}.`].join('\n\n') }
     }
     const url = new URL(devserver.healthUrl).origin
@@ -46,11 +49,16 @@ export async function serve(hand: JobAtHand, run: Run): Promise<Result | undefin
   }
 }
 
+function onPort(devserver: Devserver, port: number | undefined): Devserver {
+  if (!port) return devserver
+  return { ...devserver, port, healthUrl: Object.assign(new URL(devserver.healthUrl), { port: String(port) }).href }
+}
+
 /** The user's own server for this checkout will do. Any other would have QA test the wrong product. */
-async function strangerAt({ crew, task }: JobAtHand, port: number): Promise<Result | undefined> {
+async function strangerAt({ dir, task }: JobAtHand, port: number): Promise<Result | undefined> {
   const holder = await portHolder(port)
   const grant = `port:${port}`
-  if (`${holder?.cwd}/`.startsWith(`${crew.root}/`) || task.grants.includes(grant)) return undefined
+  if (`${holder?.cwd}/`.startsWith(`${dir}/`) || task.grants.includes(grant)) return undefined
   const who = holder ? `process ${holder.pid} (${holder.command.slice(0, 100)})` : 'a process that cannot be seen'
   const body = `Port ${port} is held by ${who}, which does not run in this checkout. End it first, unless it is the server to test.`
   return { verdict: 'blocked', body, wants: [grant] }

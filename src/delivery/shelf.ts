@@ -22,7 +22,7 @@ export async function shelve(hand: JobAtHand): Promise<void> {
   if (ref) {
     const head = await commitOf(root)
     const keep = async (side: 'before' | 'after', parent: string | null, message: string): Promise<string> =>
-      makeKeepsake(root, await treeWith(root, head, versionsOf(changes, side)), parent, message)
+      makeKeepsake(root, await treeWith(root, head, versionsOf(changes, side)), [parent], message)
     await git(root, [
       'update-ref',
       ref,
@@ -55,7 +55,8 @@ export async function restore(hand: JobAtHand): Promise<void> {
   for (const [path, change] of Object.entries(changes)) {
     const found = now.get(path) ?? null
     const isPlain = found === change.before || found === change.after
-    const after = isPlain ? change.after : await mergeVersions(root, found, change.before, change.after)
+    const merged = isPlain ? undefined : await mergeVersions(root, found, change.before, change.after)
+    const after = isPlain ? change.after : merged?.isClean ? merged.version : undefined
     // Where the file has the change already, the branch is all that is known of the time before.
     const before = isPlain ? change.before : after === found ? (committed.get(path) ?? null) : found
     if (after !== undefined)

@@ -1,4 +1,4 @@
-// The process that does a task's jobs: its checks, its dev server, its commit, and putting its changes aside.
+// The process that does a task's jobs: its workspace, its checks, its dev server and its commit.
 import { logFailure } from '../crew/background.ts'
 import type { Crew } from '../crew/crew.ts'
 import { settle } from '../crew/reconcile.ts'
@@ -16,6 +16,10 @@ import { land } from './land.ts'
 import { serve } from './serve.ts'
 import { restore, shelve } from './shelf.ts'
 import { validate } from './validate.ts'
+import { hasLostWorktree } from './worktree/lost.ts'
+import { prepare } from './worktree/prepare.ts'
+import { remove } from './worktree/remove.ts'
+import { rest, resume } from './worktree/rest.ts'
 
 export async function work(crew: Crew, id: string): Promise<void> {
   // Its successor finds by this mark whatever it leaves running.
@@ -61,7 +65,8 @@ async function watch(hand: JobAtHand): Promise<void> {
 
 async function perform(hand: JobAtHand): Promise<void> {
   const { kind, run } = hand.job
-  if (!run) return kind === 'shelve' ? shelve(hand) : restore(hand)
+  if (kind !== 'remove' && hasLostWorktree(hand.crew, hand.task)) return
+  if (!run) return { shelve, restore, prepare, rest, resume, remove }[kind](hand)
   const result = await { check, land, serve, validate }[kind](hand, run)
   if (result) hand.commit((d) => completeRun(d, run, result))
 }

@@ -4,10 +4,11 @@ import type { Decision } from './decision.ts'
 import { HUMAN, type Step } from './flow.ts'
 import { MAX_CHATTER } from './mail-limits.ts'
 import { concludeStage, moveOn } from './outcome.ts'
+import { lostNeed, type Outlook, outlookOf, waitsFor } from './queue.ts'
 import { passDeadlines, summon } from './roles.ts'
-import { applies, asksWhere, isAgent, isOpen, lookUp, openTasks, roleFor } from './select.ts'
+import { applies, asksWhere, isPaused, roleFor } from './select.ts'
 import type { Role } from './setup.ts'
-import type { State, Task } from './state.ts'
+import type { Task } from './state.ts'
 import { endTask } from './tasks.ts'
 import { usesWorktree } from './worktree.ts'
 import { writesAnything } from './writes.ts'
@@ -21,49 +22,32 @@ export function advance(d: Decision): void {
     for (const task of Object.values(d.state.tasks)) {
       if (task.status === 'skipped' && !lostNeed(d.state, task)) d.emit({ type: 'task.reopened', task: task.id })
     }
-    // From the top after each move, so that a checkout that comes free goes to the first in line.
-    for (const task of openTasks(d.state)) {
-      if (task.status === 'waiting') start(d, task)
-      else proceed(d, task)
+    const outlook = outlookOf(d)
+    // From the top after each move, so that a checkout or a lane that comes free goes to the first in line.
+    for (const task of outlook.open) {
+      if (task.status === 'waiting') start(d, task, outlook)
+      else proceed(d, task, outlook)
       if (seq !== d.state.seq) break
     }
   }
 }
 
-function lostNeed(state: State, task: Task): Task | undefined {
-  return task.needs.map((id) => state.tasks[id]).find((need) => need && !isOpen(need) && need.status !== 'done')
-}
-
-/** Why a waiting task cannot start yet, if it cannot. */
-export function waitsFor({ state, setup }: Pick<Decision, 'state' | 'setup'>, task: Task): string | undefined {
-  const flow = task.pinned ?? lookUp(setup.flows, task.flow)
-  if (!flow) return `the flow ${task.flow}, which no longer exists`
-  const needsAgents = flow.steps.some((step) => applies(setup, task, step) && isAgent(setup, roleFor(task, step)))
-  if (needsAgents && !state.launched) return '`agentcrew launch`'
-  const needOf = ({ needs }: Task): string | undefined => needs.find((id) => state.tasks[id]?.status !== 'done')
-  if (needOf(task)) return needOf(task)
-  const goesFirst = (other: Task): boolean =>
-    Boolean((other.pinned ?? setup.flows[other.flow])?.exclusive) && (other.status === 'running' || !flow.exclusive)
-  const first = openTasks(state).find((other) => other !== task && !needOf(other) && goesFirst(other))
-  if (first) return first.id
-  if (flow.workspace === 'in-place' && state.checkout) return `the checkout, which ${state.checkout} holds`
-  return undefined
-}
-
-function start(d: Decision, task: Task): void {
+function start(d: Decision, task: Task, outlook: Outlook): void {
   const lost = lostNeed(d.state, task)
   const flow = task.pinned ?? d.setup.flows[task.flow]
   if (lost) endTask(d, task, 'skipped', `It needs ${lost.id}, which is ${lost.status}.`)
-  else if (flow && !waitsFor(d, task)) d.emit({ type: 'task.started', task: task.id, flow })
+  else if (flow && !waitsFor(d, task, outlook)) d.emit({ type: 'task.started', task: task.id, flow })
 }
 
-function proceed(d: Decision, task: Task): void {
+function proceed(d: Decision, task: Task, outlook: Outlook): void {
   const held = asksWhere(d.state, (ask) => ask.task === task.id && (Boolean(ask.resume) || ask.kind === 'budget'))
-  if (task.shelf || held.length) return
+  if (task.shelf || held.length || isPaused(task)) return
   const steps = task.pinned?.steps.filter((step) => step.stage === task.stage && applies(d.setup, task, step)) ?? []
   if (!task.runs.length) {
+    // A task gives its lane up while it waits for the user. To land it needs none.
+    const lacksLane = usesWorktree(task) && !outlook.freeLanes && steps[0]?.action !== 'land'
     if (!steps.length) moveOn(d, task)
-    else if (withinBudget(d, task)) for (const step of steps) startRun(d, task, step)
+    else if (!lacksLane && withinBudget(d, task)) for (const step of steps) startRun(d, task, step)
   } else if (task.runs.every((run) => run.status === 'complete')) {
     concludeStage(d, task)
   } else {

@@ -107,7 +107,8 @@ function steerTask(d: Decision, ask: Ask, task: Task, answer: string): void {
   } else if (ask.kind === 'workspace' && (yes || task.landing)) {
     d.emit({ type: 'task.steered', task: task.id, resetBounds: true })
   } else if (ask.kind === 'workspace') {
-    if (task.status === 'running') endTask(d, task, 'failed', 'Its changes could not be brought back.', USER)
+    if (task.status === 'running') endTask(d, task, 'failed', 'Its workspace could not be made ready.', USER)
+    else if (task.worktree) d.emit({ type: 'worktree.removed', task: task.id })
     else d.emit({ type: 'task.shelved', task: task.id, ref: task.shelf, left: Object.keys(task.changes) })
   } else if (answer === 'no') {
     // A later retry goes on where a yes would have.

@@ -85,7 +85,9 @@ function changeOfTask(task: Task, fact: TaskFact, at: number): Partial<Task> {
       }
     case 'task.ended': {
       // Every command reads the state, and a done task never runs again. Its story stays in the journal.
-      const forgotten = fact.outcome === 'done' && { body: '', pinned: null, stage: null, reports: {}, changes: {} }
+      // What has not landed from a worktree is still to be kept.
+      const changes = task.worktree ? task.changes : {}
+      const forgotten = fact.outcome === 'done' && { body: '', pinned: null, stage: null, reports: {}, changes }
       return { status: fact.outcome, since: at, runs: [], workerDeaths: 0, ...forgotten }
     }
     case 'task.reopened':
@@ -100,8 +102,10 @@ function changeOfTask(task: Task, fact: TaskFact, at: number): Partial<Task> {
       return { checked: fact.checked }
     case 'land.intended':
       return { landing: fact.landing }
-    case 'land.complete':
-      return { landing: null, changes: {}, commits: [...task.commits, fact.commit] }
+    case 'land.complete': {
+      const worktree = task.worktree && ({ ...task.worktree, base: fact.commit, status: 'due' } as const)
+      return { landing: null, changes: {}, commits: [...task.commits, fact.commit], worktree }
+    }
     case 'worker.started':
       return { worker: fact.process, workerDeaths: task.workerDeaths + (task.worker ? 1 : 0) }
     case 'worker.ended':

@@ -6,9 +6,14 @@ import type { Change, Changes, Version } from './state.ts'
 export function fingerprintOf(changes: Changes): string {
   const content = Object.entries(changes)
     .filter(([, change]) => !change.output)
-    .map(([path, { after }]) => `${path}\0${after}`)
+    .map(([path, change]) => `${path}\0${authoredIn(change)}`)
     .sort()
   return createHash('sha256').update(content.join('\0')).digest('hex').slice(0, 16)
+}
+
+/** The file as its author left it, whatever has been merged into it since. */
+export function authoredIn({ authored, after }: Change): Version {
+  return authored ?? after
 }
 
 /** Adds later changes to a set. A path that is back where it began leaves it. */
@@ -16,7 +21,7 @@ export function mergeChanges(earlier: Changes, later: Changes): Changes {
   const merged = new Map(Object.entries(earlier))
   for (const [path, change] of Object.entries(later)) {
     const known = merged.get(path)
-    const combined = { ...known, ...change, before: known ? known.before : change.before }
+    const combined = { ...known, authored: undefined, ...change, before: known ? known.before : change.before }
     if (combined.before === combined.after) merged.delete(path)
     else merged.set(path, combined)
   }

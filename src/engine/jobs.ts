@@ -1,32 +1,85 @@
 // What code, and not a role, has to do for a task. One worker process does a task's jobs, one after another.
 import type { Decision } from './decision.ts'
-import type { Action } from './flow.ts'
-import { completeRun } from './runs.ts'
-import { asksWhere, isAgent, isOpen, requireTask, roleFor, stepOf } from './select.ts'
+import { type Action, HUMAN, type Step } from './flow.ts'
+import { completeRun, isWritingRun } from './runs.ts'
+import { asksWhere, isAgent, isOpen, isPaused, liveRuns, requireTask, roleFor, stepOf } from './select.ts'
 import type { Setup } from './setup.ts'
 import type { ProcessId, Run, State, Task } from './state.ts'
+import { hasWorkspace } from './worktree.ts'
 
-export type Job = { kind: Action | 'serve'; run: Run } | { kind: 'shelve' | 'restore'; run?: undefined }
+/** What is done to a workspace between runs. */
+export type Chore = 'shelve' | 'restore' | 'prepare' | 'rest' | 'resume' | 'remove'
+export type Job = { kind: Action | 'serve'; run: Run } | { kind: Chore; run?: undefined }
 
 /** Workers that may die on one job before the user is asked. A commit that is half made is worth more tries. */
 const MAX_WORKER_DEATHS = { landing: 10, other: 3 }
 
+const FAILURES: Partial<Record<Job['kind'], string>> = {
+  shelve: 'The changes of % could not be taken out of the checkout',
+  restore: 'The changes of % could not be brought back',
+  prepare: 'The worktree of % could not be set up',
+  rest: 'The work of % could not be put on its branch',
+  resume: 'The worktree of % could not be read',
+  remove: 'The worktree of % could not be removed',
+}
+
 export function dueJob(state: State, setup: Setup, task: Task): Job | undefined {
-  if (asksWhere(state, (ask) => ask.task === task.id && ask.kind === 'workspace').length) return undefined
+  if (isStuck(state, task)) return undefined
+  if (isToLeaveWorktree(state, task)) return { kind: 'remove' }
   if (task.status !== 'running') return state.checkout === task.id ? { kind: 'shelve' } : undefined
   if (task.shelf) return { kind: 'restore' }
-  const run = task.runs.find(({ status, role, serve }) => status !== 'complete' && (!role || serve))
-  if (!run) return undefined
-  // `stop` ends checks and dev servers too, but never a commit that is half made.
-  const needsCrew = task.pinned?.steps.some((step) => task.attempts[step.name] && isAgent(setup, roleFor(task, step)))
-  if (needsCrew && !state.launched && !task.landing) return undefined
-  return { kind: stepOf(task, run.step).action ?? 'serve', run }
+  if (waitsForUser(state, task)) return choreAtRest(task)
+  const live = task.runs.filter(({ status }) => status !== 'complete')
+  if (!live.length || waitsForLaunch(state, setup, task)) return undefined
+  if (!hasWorkspace(task)) return { kind: task.worktree?.status === 'resting' ? 'resume' : 'prepare' }
+  const run = live.find(({ role, serve }) => !role || serve)
+  const kind = run && (stepOf(task, run.step).action ?? 'serve')
+  if (kind === 'land' && landsFirst(state, setup) !== task) return undefined
+  return run && kind && { kind, run }
+}
+
+/** The user is to find the work in its worktree, also right after a rebase that has conflicts. */
+function choreAtRest({ worktree, changes }: Task): Job | undefined {
+  if (worktree?.status === 'ready') return { kind: 'rest' }
+  return worktree?.status === 'due' && Object.keys(changes).length ? { kind: 'prepare' } : undefined
+}
+
+function isStuck(state: State, { id }: Task): boolean {
+  return asksWhere(state, (ask) => ask.task === id && ask.kind === 'workspace').length > 0
+}
+
+/** `stop` ends checks and dev servers too, but never a commit that is half made. */
+function waitsForLaunch(state: State, setup: Setup, task: Task): boolean {
+  const needsCrew = (step: Step): boolean => Boolean(task.attempts[step.name]) && isAgent(setup, roleFor(task, step))
+  return !state.launched && !task.landing && Boolean(task.pinned?.steps.some(needsCrew))
+}
+
+function waitsForUser(state: State, task: Task): boolean {
+  const live = task.runs.filter(({ status }) => status !== 'complete')
+  if (!live.length) return isPaused(task) || asksWhere(state, (ask) => ask.task === task.id).length > 0
+  return live.every((run) => run.role === HUMAN && run.status === 'open' && !run.serve && !isWritingRun(task, run))
+}
+
+function isToLeaveWorktree(state: State, task: Task): boolean {
+  const { status = 'removed' } = task.worktree ?? {}
+  if (status === 'removed' || (isOpen(task) && status !== 'leaving')) return false
+  return !Object.values(state.headless).some((process) => process.task === task.id && process.process)
+}
+
+/** The merge queue: landings go one at a time, in the order in which they came. */
+export function landsFirst(state: State, setup: Setup): Task | undefined {
+  const queue = liveRuns(state)
+    .map((run) => ({ run, task: requireTask(state, run.task) }))
+    .filter(({ run, task }) => stepOf(task, run.step).action === 'land')
+    .filter(({ task }) => !isStuck(state, task) && !waitsForLaunch(state, setup, task))
+    .sort((a, b) => (a.run.mail ?? 0) - (b.run.mail ?? 0))
+  return (queue.find(({ task }) => task.landing) ?? queue[0])?.task
 }
 
 export function tasksWithJobs(state: State, setup: Setup): Task[] {
-  return Object.values(state.tasks).filter(
-    (task) => (isOpen(task) || state.checkout === task.id) && dueJob(state, setup, task),
-  )
+  const mayHaveOne = (task: Task): boolean =>
+    task.status === 'running' || state.checkout === task.id || (task.worktree?.status ?? 'removed') !== 'removed'
+  return Object.values(state.tasks).filter((task) => mayHaveOne(task) && dueJob(state, setup, task))
 }
 
 /** Makes `me` the task's worker, unless a living process is. */
@@ -49,10 +102,6 @@ export function giveUp(d: Decision, task: Task, job: Job, why: string): void {
     completeRun(d, job.run, { verdict: 'blocked', body: why })
     return
   }
-  const what = { shelve: 'taken out of the checkout', restore: 'brought back' }[job.kind as string] ?? 'committed'
-  d.raise({
-    kind: 'workspace',
-    task: task.id,
-    text: `The changes of ${task.id} could not be ${what}. Try again?\n${why}`,
-  })
+  const what = FAILURES[job.kind] ?? 'The changes of % could not be committed'
+  d.raise({ kind: 'workspace', task: task.id, text: `${what.replace('%', task.id)}. Try again?\n${why}` })
 }

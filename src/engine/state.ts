@@ -149,6 +149,8 @@ export interface Change {
   output?: true
   /** What `after` was until clean rebases merged other work into it. Verdicts and approvals go by this. */
   authored?: Version
+  /** A rebase has left conflict markers in it. */
+  conflict?: true
 }
 
 export type Changes = Record<string, Change>

@@ -87,9 +87,15 @@ export function definitionOf(setup: Setup, id: string, input: NewTask, own?: Flo
 }
 
 export function withdrawRuns(d: Decision, task: Task, why: string): void {
-  for (const { id, role, status } of task.runs) {
+  for (const { id, role, status, headless } of task.runs) {
     if (status === 'complete') continue
-    d.emit({ type: 'run.withdrawn', task: task.id, run: id, role: status === 'open' ? role : undefined, why })
+    d.emit({
+      type: 'run.withdrawn',
+      task: task.id,
+      run: id,
+      role: status === 'open' && !headless ? role : undefined,
+      why,
+    })
     d.drop((ask) => ask.run === id)
   }
 }

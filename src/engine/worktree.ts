@@ -8,22 +8,27 @@ export interface Worktree {
   target: string
   /** The commit of the target that the change set applies to. */
   base: string
-  /** `due` while the folder does not hold the base with the changes, set up. */
-  status: 'due' | 'ready' | 'removed'
+  /**
+   * `due`: the folder must be made to hold the base with the changes. `resting`: the task waits for the user, so
+   * whatever changes there is theirs. `leaving`: all that it held is safe in git, and it is being removed.
+   */
+  status: 'due' | 'ready' | 'resting' | 'leaving' | 'removed'
   port: number
   /** Files that were copied in, and files that set-up has left. They are no part of the change. */
   copied: string[]
   extras: string[]
+  /** Set-up has passed. */
+  isSetUp: boolean
   /** Rebases since the task last moved to a step. */
   rebases: number
 }
 
 export type WorktreeFact = { task: string } & (
   | ({ type: 'worktree.placed'; changes: Changes } & Pick<Worktree, 'path' | 'branch' | 'target' | 'base'>)
-  | ({ type: 'worktree.ready' } & Pick<Worktree, 'port' | 'copied' | 'extras'>)
-  | { type: 'worktree.rebased'; base: string; changes: Changes }
-  | { type: 'worktree.lost' }
-  | { type: 'worktree.removed'; kept: string[] }
+  | ({ type: 'worktree.ready' } & Pick<Worktree, 'port' | 'copied' | 'extras' | 'isSetUp'>)
+  | { type: 'worktree.rebased' | 'worktree.resumed'; base: string; changes: Changes }
+  | { type: 'worktree.swept'; ref: string; paths: string[] }
+  | { type: 'worktree.rested' | 'worktree.lost' | 'worktree.left' | 'worktree.removed' }
 )
 
 export function applyToWorktree(state: State, fact: WorktreeFact): void {
@@ -36,14 +41,22 @@ function changeOf({ worktree }: Task, fact: WorktreeFact): Partial<Worktree> {
   switch (fact.type) {
     case 'worktree.placed': {
       const { path, branch, target, base } = fact
-      return { path, branch, target, base, status: 'due', port: 0, copied: [], extras: [], rebases: 0 }
+      return { path, branch, target, base, status: 'due', port: 0, copied: [], extras: [], isSetUp: false, rebases: 0 }
     }
     case 'worktree.ready':
-      return { status: 'ready', port: fact.port, copied: fact.copied, extras: fact.extras }
+      return { status: 'ready', port: fact.port, copied: fact.copied, extras: fact.extras, isSetUp: fact.isSetUp }
     case 'worktree.rebased':
       return { status: 'due', base: fact.base, rebases: (worktree?.rebases ?? 0) + 1 }
+    case 'worktree.rested':
+      return { status: 'resting' }
+    case 'worktree.resumed':
+      return { status: 'ready', base: fact.base }
+    case 'worktree.swept':
+      return {}
     case 'worktree.lost':
       return { status: 'due' }
+    case 'worktree.left':
+      return { status: 'leaving' }
     case 'worktree.removed':
       return { status: 'removed' }
   }

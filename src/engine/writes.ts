@@ -1,7 +1,17 @@
 import picomatch from 'picomatch'
 
+/** Only a landing writes it. */
+export const LEDGER_FILE = 'docs/delivered.json'
+
 /** No glob in the config opens these: they are git's, the crew's own, and the user's settings for their agent. */
-const PROTECTED = ['**/.git', '**/.git/**', '.agent-crew/**', '!.agent-crew/knowledge/**', '.claude/settings*.json']
+const PROTECTED = [
+  '**/.git',
+  '**/.git/**',
+  '.agent-crew/**',
+  '!.agent-crew/knowledge/**',
+  '.claude/settings*.json',
+  LEDGER_FILE,
+]
 
 /** Whether the last of `globs` that matches `path` is a positive one. A folder stands for everything in it. */
 export function matches(globs: string[], path: string, nocase = false): boolean {

@@ -8,6 +8,8 @@ export interface GitOptions {
   input?: string
 }
 
+/** Another git holds a lock, or is halfway through making or removing a worktree. */
+const COLLISION = /\.lock': File exists|failed to read .*worktrees\/|bad object .*worktrees\//
 const LOCK_RETRY_MS = [50, 100, 200, 400, 800, 1600]
 
 /** The environment for git and its hooks. A caller that is itself a git hook must not redirect us. */
@@ -22,7 +24,7 @@ export async function tryGit(cwd: string, args: string[], options: GitOptions = 
   const attempt = (): Promise<ProgramResult> => runProgram('git', args, { cwd, env, input: options.input })
   let result = await attempt()
   for (const wait of LOCK_RETRY_MS) {
-    if (result.ok || !/\.lock': File exists/.test(result.stderr)) break
+    if (result.ok || !COLLISION.test(result.stderr)) break
     await delay(wait)
     result = await attempt()
   }

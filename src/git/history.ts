@@ -76,7 +76,17 @@ export async function makeCommit(root: string, tree: string, parent: string | nu
 }
 
 /** A commit that only keeps files safe, and needs no identity of the user's. */
-export function makeKeepsake(root: string, tree: string, parent: string | null, message: string): Promise<string> {
+export function makeKeepsake(root: string, tree: string, parents: (string | null)[], message: string): Promise<string> {
   const identity = ['-c', 'user.name=agentcrew', '-c', 'user.email=agentcrew@localhost']
-  return git(root, [...identity, 'commit-tree', ...(parent ? ['-p', parent] : []), tree], { input: message })
+  return git(root, [...identity, 'commit-tree', ...parents.flatMap((parent) => (parent ? ['-p', parent] : [])), tree], {
+    input: message,
+  })
+}
+
+export async function mergeBase(root: string, one: string, other: string): Promise<string | undefined> {
+  return (await tryGit(root, ['merge-base', one, other])).stdout.trim() || undefined
+}
+
+export function shortName(branch: string): string {
+  return branch.replace(/^refs\/heads\//, '')
 }

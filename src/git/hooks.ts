@@ -9,14 +9,17 @@ export interface HookOptions {
   args?: string[]
   /** The index that holds the commit to be. */
   index?: string
+  /** The worktree in which it runs, if not the checkout. */
+  cwd?: string
+  env?: NodeJS.ProcessEnv
   timeoutSeconds: number
   signal?: AbortSignal
 }
 
 /** Runs one of the repository's hooks as `git commit` would. It gives nothing if there is no such hook. */
 export async function runHook(root: string, name: string, options: HookOptions): Promise<CommandResult | undefined> {
-  const hook = join(await gitPath(root, 'hooks'), name)
+  const hook = join(await gitPath(options.cwd ?? root, 'hooks'), name)
   if (unless(['ENOENT', 'EACCES', 'ENOTDIR'], true, () => accessSync(hook, constants.X_OK))) return undefined
-  const env = { ...gitEnv(options.index), GIT_EDITOR: ':' }
+  const env = { ...gitEnv(options.index), ...options.env, GIT_EDITOR: ':' }
   return runCommand(root, '"$@"', { ...options, args: [hook, ...(options.args ?? [])], env })
 }

@@ -1,11 +1,29 @@
-import { existsSync, realpathSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { BadInput } from '../errors.ts'
+import { existsSync, readFileSync, realpathSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { BadInput, unless } from '../errors.ts'
 
-/** The top of the checkout that holds `cwd`. Every command asks, so this starts no process. */
+/** In git's own folder for a worktree of the crew's: the checkout that it belongs to. */
+export const OWNER_FILE = 'agentcrew-owner'
+
+function read(path: string): string | undefined {
+  return unless(['ENOENT', 'EISDIR', 'ENOTDIR'], undefined, () => readFileSync(path, 'utf8'))
+}
+
+/** git's own folder for the linked worktree at `dir`. */
+export function linkOf(dir: string): string | undefined {
+  const folder = /^gitdir: (.+)/s.exec(read(join(dir, '.git')) ?? '')?.[1]
+  return folder && resolve(dir, folder.replace(/\n$/, ''))
+}
+
+export function ownerOf(dir: string): string | undefined {
+  const folder = linkOf(dir)
+  return folder && read(join(folder, OWNER_FILE))
+}
+
+/** The top of the checkout that holds `cwd`, or owns its worktree. Every command asks, so this starts no process. */
 export function findCheckout(cwd: string): string | undefined {
   for (let dir = realpathSync(cwd); ; dir = dirname(dir)) {
-    if (existsSync(join(dir, '.git'))) return dir
+    if (existsSync(join(dir, '.git'))) return ownerOf(dir) || dir
     if (dir === dirname(dir)) return undefined
   }
 }

@@ -1,5 +1,6 @@
 // Putting versions of files into the checkout.
 import { lstatSync, readdirSync, rmdirSync, rmSync, type Stats } from 'node:fs'
+import { devNull } from 'node:os'
 import { dirname, join } from 'node:path'
 import type { Version } from '../engine/state.ts'
 import { unless } from '../errors.ts'
@@ -45,23 +46,34 @@ function remove(root: string, path: string): void {
   }
 }
 
-/** The version that has both sides' changes to `base`, or undefined if they conflict. */
+export interface Merged {
+  version: string
+  /** If not, the version has conflict markers. */
+  isClean: boolean
+}
+
+/** The version that has both sides' changes to `base`. There is none unless both are text. */
 export async function mergeVersions(
   root: string,
   ours: Version,
   base: Version,
   theirs: Version,
-): Promise<string | undefined> {
-  if (!ours || !base || !theirs || [ours, base, theirs].some((version) => !version.startsWith('100'))) return undefined
+  labels = ['ours', 'theirs'],
+): Promise<Merged | undefined> {
+  if (!ours || !theirs || [ours, base ?? ours, theirs].some((version) => !version.startsWith('100'))) return undefined
   return withPrivateIndex(async (index) => {
     const folder = dirname(index)
+    const gitDir = `--git-dir=${await gitPath(root, '.')}`
     // As git stores them: a checkout would convert their line ends.
-    const unpack = async (version: string): Promise<string> =>
-      join(folder, await git(folder, [`--git-dir=${await gitPath(root, '.')}`, 'unpack-file', objectOf(version)]))
+    const unpack = async (version: Version): Promise<string> =>
+      version ? join(folder, await git(folder, [gitDir, 'unpack-file', objectOf(version)])) : devNull
     const files = await Promise.all([unpack(ours), unpack(base), unpack(theirs)])
-    if (!(await tryGit(root, ['merge-file', ...files])).ok) return undefined
-    const [ourMode, baseMode, theirMode] = [ours, base, theirs].map((version) => version.split(' ')[0])
+    const names = [labels[0], 'base', labels[1]].flatMap((label = '') => ['-L', label])
+    const { ok, stderr } = await tryGit(root, ['merge-file', '--quiet', ...names, ...files])
     const merged = await git(root, ['hash-object', '-w', '--no-filters', files[0]])
-    return `${theirMode === baseMode ? ourMode : theirMode} ${merged}`
+    // It leaves a binary file as it is.
+    if (!ok && (stderr || merged === objectOf(ours))) return undefined
+    const [ourMode, baseMode, theirMode] = [ours, base, theirs].map((version) => version?.split(' ')[0])
+    return { version: `${theirMode === baseMode ? ourMode : theirMode} ${merged}`, isClean: ok }
   })
 }

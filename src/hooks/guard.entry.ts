@@ -7,11 +7,11 @@ import { explain } from '../errors.ts'
 import { ownIdentity } from '../system/identity.ts'
 
 async function objection({ tool_name: tool, tool_input: input = {}, cwd }: HookInput): Promise<string | undefined> {
-  const { root, role } = ownIdentity()
+  const { root, ...who } = ownIdentity()
   if (tool !== 'Bash') {
     return guardWrites(
       await Crew.join(root),
-      role,
+      who,
       [resolve(cwd, String(input.file_path ?? input.notebook_path))],
       'edit',
     )
@@ -21,7 +21,7 @@ async function objection({ tool_name: tool, tool_input: input = {}, cwd }: HookI
   if (git.length) {
     return `Roles do not run \`git ${git[0]}\`: the branch, the index and the stash are the user's. Change files with Edit, mv or rm, and call \`report\`. The crew commits a task once it has passed, and the lead's \`push\` tool pushes.`
   }
-  return writes.length ? guardWrites(await Crew.join(root), role, writes, 'shell') : undefined
+  return writes.length ? guardWrites(await Crew.join(root), who, writes, 'shell') : undefined
 }
 
 try {

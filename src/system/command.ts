@@ -11,6 +11,8 @@ export interface CommandOptions {
   /** The command's `$1`, `$2` and so on. */
   args?: string[]
   env?: NodeJS.ProcessEnv
+  /** Without it, the checkout's root. */
+  cwd?: string
 }
 
 export interface RunningCommand {
@@ -30,10 +32,14 @@ export interface CommandResult {
 const KEPT = 1_000_000
 const DRAIN_MS = 1000
 
-export function startCommand(root: string, command: string, { args = [], env }: CommandOptions = {}): RunningCommand {
+export function startCommand(
+  root: string,
+  command: string,
+  { args = [], env, cwd = root }: CommandOptions = {},
+): RunningCommand {
   const identity = { ...identityEnv(root, CREW), [OWNER_VARIABLE]: String(process.pid) }
   const child = spawn('bash', ['--norc', '-c', `exec 2>&1; ${command}`, 'bash', ...args], {
-    cwd: root,
+    cwd,
     env: { ...process.env, ...env, ...identity },
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe'],

@@ -3,34 +3,75 @@ import { readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve } from 'node:path'
 import { CREW_DIR, KNOWLEDGE_DIR } from '../../config/paths.ts'
 import { isWritingRun } from '../../engine/runs.ts'
-import { heldRun, requireTask } from '../../engine/select.ts'
+import { heldRun, requireTask, stepOf } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
-import type { Run } from '../../engine/state.ts'
-import { describeWrites, isProtected, mayWrite, writesAnything } from '../../engine/writes.ts'
+import type { Run, Task } from '../../engine/state.ts'
+import { workspaceOf } from '../../engine/worktree.ts'
+import { describeWrites, isProtected, LEDGER_FILE, mayWrite, writesAnything } from '../../engine/writes.ts'
 import { unless } from '../../errors.ts'
 import { logWrites } from '../../inbox/write-log.ts'
+import type { Identity } from '../../system/identity.ts'
 import type { Crew } from '../crew.ts'
 
 /**
  * Gives the reason why `role` may not write one of `targets`, if there is one. An `edit` that passes is noted as the
  * task's. What a shell writes is often mere output, so `report` asks about that instead.
  */
-export function guardWrites(crew: Crew, role: string, targets: string[], by: 'edit' | 'shell'): string | undefined {
+export async function guardWrites(
+  crew: Crew,
+  who: Pick<Identity, 'role' | 'run'>,
+  targets: string[],
+  by: 'edit' | 'shell',
+): Promise<string | undefined> {
   const { root, state, setup } = crew
-  // Outside the checkout, Claude Code's own permissions decide. To remove or move a link is not to touch its target.
-  const real = (path: string): string =>
-    by === 'edit' ? realPath(path) : join(realPath(dirname(path)), basename(path))
-  const paths = targets.map((path) => relative(root, real(path))).filter((path) => !/^\.\.(\/|$)/.test(path))
-  const run = heldRun(state, role)
+  const { role } = who
+  const run = heldRun(state, role, who.run)
+  const task = run && requireTask(state, run.task)
+  const dir = task && run.headless ? workspaceOf(root, task) : root
+  // To remove or move a link is not to touch its target.
+  const real = targets.map((path) => (by === 'edit' ? realPath(path) : join(realPath(dirname(path)), basename(path))))
+  const others = [root, ...Object.values(state.tasks).flatMap(({ worktree }) => worktree?.path ?? [])].filter(
+    (other) => other !== dir,
+  )
+  for (const other of others) {
+    const [path] = pathsIn(other, real)
+    if (path !== undefined) return trespass(join(other, path), other === root && join(dir, path))
+  }
+  // Anywhere else, the agent's own permissions decide.
+  const paths = pathsIn(dir, real)
   const isForRun = (path: string): boolean => run !== undefined && path !== '' && mayWrite(run.writes, path)
   const isOwnNote = (path: string): boolean =>
-    mayWrite([[`${KNOWLEDGE_DIR}/**`], setup.roles[role]?.writes ?? []], path)
+    dir === root && mayWrite([[`${KNOWLEDGE_DIR}/**`], setup.roles[role]?.writes ?? []], path)
   const refused = paths.find((path) => !isForRun(path) && !isOwnNote(path))
   if (refused !== undefined)
     return `You may not change ${refused || 'the whole checkout'}. ${instead(setup, role, run, refused)}`
-  const task = run && requireTask(state, run.task)
-  if (by === 'edit' && task && isWritingRun(task, run)) logWrites(root, task, paths.filter(isForRun))
+  if (!task || !isWritingRun(task, run)) return undefined
+  const kept =
+    stepOf(task, run.step).addOnly &&
+    (await firstFound(
+      dir,
+      task,
+      paths.filter((path) => !isOwnNote(path)),
+    ))
+  if (kept) return `You may not change ${kept}: this step only adds files. Put what is new in a new one.`
+  if (by === 'edit' && !task.worktree) logWrites(root, task, paths.filter(isForRun))
   return undefined
+}
+
+function pathsIn(folder: string, paths: string[]): string[] {
+  return paths.map((path) => relative(folder, path)).filter((path) => !/^\.\.(\/|$)/.test(path))
+}
+
+function trespass(path: string, ownCopy: string | false): string {
+  if (ownCopy)
+    return `You may not change ${path}: that is the user's checkout. In your workspace the file is ${ownCopy}.`
+  return `You may not change ${path}: that worktree is its builder's. Say in your report what should change.`
+}
+
+/** The first of `paths` that was there before the task wrote anything. */
+async function firstFound(dir: string, { origin }: Task, paths: string[]): Promise<string | undefined> {
+  const found = await (await import('../../git/trees.ts')).versionsIn(dir, origin, paths)
+  return paths.find((path) => found.get(path))
 }
 
 /** Where a write to `path` would land, although that file, or its folder, may not exist yet. */
@@ -44,6 +85,7 @@ function realPath(path: string): string {
 
 function instead(setup: Setup, role: string, run: Run | undefined, path: string): string {
   if (path.startsWith(`${CREW_DIR}/.inbox`)) return "The crew's own code keeps the inbox. Use `report` or `send`."
+  if (path === LEDGER_FILE) return "The crew's own code writes it when a ticket lands."
   if (isProtected(path)) return "It is the user's. If it needs to change, say so with `ask` or in your report."
   if (run && writesAnything(run.writes)) {
     return `In ${run.id} you may change: ${describeWrites(run.writes)}. If the task needs more, report \`blocked\` and say why.`

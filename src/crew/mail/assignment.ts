@@ -1,12 +1,14 @@
 // An assignment holds everything that a role needs for one run, even a role that remembers nothing.
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { renderTemplate } from '../../config/template.ts'
 import { pathsWhere, versionsOf } from '../../engine/changes.ts'
+import { isApproved } from '../../engine/checks.ts'
 import { HUMAN, type Step } from '../../engine/flow.ts'
 import { isWritingRun } from '../../engine/runs.ts'
 import { applies, criteriaOf, isAgent, liveRuns, requireTask, roleFor, stepOf } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
 import { CREW, type Report, type Run, type Task } from '../../engine/state.ts'
+import { workspaceOf } from '../../engine/worktree.ts'
 import { describeWrites, writesAnything } from '../../engine/writes.ts'
 import { patchBetween } from '../../git/trees.ts'
 import { Mailbox } from '../../inbox/mailbox.ts'
@@ -25,23 +27,31 @@ export async function postAssignment(crew: Crew, event: { run: string; seq: numb
   const step = stepOf(task, run.step)
   const reports = Object.values(task.reports)
   const feedback = reports.filter((report, index) => isUnanswered(report, reports.slice(index + 1), step.judge))
+  // From a worktree, a path from the root would lead nowhere.
+  const locate = (file: string): string => (task.worktree ? join(root, file) : file)
+  const quote = (report: Report, limit: number): Report => ({
+    ...report,
+    body: clip(report.body, limit, locate(artifactFile(task.id, report.artifact))),
+  })
   const text = renderTemplate('mail/assignment.md.hbs', {
-    root,
+    workspace: workspaceOf(root, task),
     run,
     step,
-    task: { ...task, body: clip(task.body, INLINE.task, taskFile(task.id)) },
+    task: { ...task, body: clip(task.body, INLINE.task, locate(taskFile(task.id))) },
+    document: task.document && locate(task.document),
+    check: isApproved(task) && task.check,
     later: laterSteps(setup, task, step),
     again: { [event.why ?? 'no']: true },
     byHand: !isAgent(setup, run.role),
     mayChange: writesAnything(run.writes) && describeWrites(run.writes),
-    isWriting: isWritingRun(task, run),
-    feedback: feedback.map((report) => quote(task, report, INLINE.feedback)),
+    listsFiles: isWritingRun(task, run) && !task.worktree,
+    feedback: feedback.map((report) => quote(report, INLINE.feedback)),
     earlier: reports
       .filter((report) => !feedback.includes(report))
-      .map((report) => setOff(quote(task, report, INLINE.earlier))),
-    change: await describeChange(root, task, run),
+      .map((report) => setOff(quote(report, INLINE.earlier))),
+    change: await describeChange(root, task, run, locate(runFile(run, 'diff'))),
     criteria: step.judge && criteriaOf(task.body).map((row, index) => `${index + 1}. ${row}`),
-    serverLog: runFile(run, 'log'),
+    serverLog: locate(runFile(run, 'log')),
   })
   // Text from a task or a report must not pass for this line.
   const assignment = `Run: ${run.id}\n${text.trim().replace(/\bRun: (?=\S+\.\S+\.\d)/g, 'run ')}`
@@ -72,15 +82,10 @@ function clip(text: string, limit: number, file: string): string {
   return text.length > limit ? `${text.slice(0, limit)}\n[Cut here. Read the rest in ${file}.]` : text
 }
 
-function quote(task: Task, report: Report, limit: number): Report {
-  return { ...report, body: clip(report.body, limit, artifactFile(task.id, report.artifact)) }
-}
-
-async function describeChange(root: string, { changes }: Task, run: Run): Promise<object | undefined> {
+async function describeChange(root: string, { changes }: Task, run: Run, file: string): Promise<object | undefined> {
   if (!Object.keys(changes).length) return undefined
   const { text } = await patchBetween(root, versionsOf(changes, 'before'), versionsOf(changes, 'after'))
-  const file = runFile(run, 'diff')
-  writeFile(join(root, file), `${text}\n`)
+  writeFile(resolve(root, file), `${text}\n`)
   const isShown = text.length <= INLINE.diff && !writesAnything(run.writes)
   return {
     file,

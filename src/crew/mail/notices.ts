@@ -14,7 +14,10 @@ type Notice = Omit<Mail, 'from'>
 export function mailFor(crew: Crew, event: Event): Mail | undefined {
   if (event.type === 'mail.sent') return { kind: 'message', to: event.to, from: event.from, body: event.body }
   const notice = noticeOf(crew, event)
-  return notice && hasPane(crew.setup, notice.to) ? { ...notice, from: CREW } : undefined
+  if (!notice || !hasPane(crew.setup, notice.to)) return undefined
+  // Until `launch`, the user follows the work in their own terminal, and the lead has nobody to tell.
+  const isForUser = event.type === 'task.ended' || notice.kind === 'ask'
+  return isForUser && crew.state.unattended ? undefined : { ...notice, from: CREW }
 }
 
 function noticeOf(crew: Crew, event: Event): Notice | undefined {

@@ -23,7 +23,7 @@ export function storyOf(crew: Crew, id: string): Story {
   const events = [...crew.journal.entries()]
     .flatMap((entry) => entry.events)
     .filter((event) => 'task' in event && event.task === view.id)
-  const { definition } = events[0] as Event & { type: 'task.added' }
+  const { definition } = events.findLast((event) => 'definition' in event) as Event & { type: 'task.added' }
   const history = events.flatMap((event) => {
     const told = tell(event)
     return told ? { at: event.at, type: event.type, ...told } : []
@@ -31,7 +31,7 @@ export function storyOf(crew: Crew, id: string): Story {
   return { ...definition, ...view, cost: usageOf(crew.state.spend.byTask[view.id]), history }
 }
 
-function tell(event: Event): Omit<Moment, 'at' | 'type'> | undefined {
+export function tell(event: Event): Omit<Moment, 'at' | 'type'> | undefined {
   switch (event.type) {
     case 'task.added':
       return { text: `added by ${event.by}` }
@@ -67,6 +67,12 @@ function tell(event: Event): Omit<Moment, 'at' | 'type'> | undefined {
         ? { text: event.ref ? `changes saved as ${event.ref}` : 'no changes to save', body }
         : undefined
     }
+    case 'worktree.placed':
+      return { text: `worktree at ${event.path}` }
+    case 'worktree.rebased':
+      return { text: `rebased onto ${event.base.slice(0, 7)}` }
+    case 'worktree.swept':
+      return { text: `files that were no part of it saved as ${event.ref}`, body: event.paths.join(', ') }
     case 'task.restored':
       return { text: 'changes brought back' }
     default:

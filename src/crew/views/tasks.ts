@@ -1,8 +1,8 @@
-import { waitsFor } from '../../engine/advance.ts'
 import { isStoppedByBudget } from '../../engine/budget.ts'
 import { HUMAN } from '../../engine/flow.ts'
-import { dueJob } from '../../engine/jobs.ts'
-import { isAgent, requireTask, type TaskState, taskState } from '../../engine/select.ts'
+import { dueJob, landsFirst } from '../../engine/jobs.ts'
+import { launchCommand, waitsFor } from '../../engine/queue.ts'
+import { isAgent, isPaused, requireTask, stepOf, type TaskState, taskState } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
 import type { Run, State, Task } from '../../engine/state.ts'
 import { runFile } from '../../inbox/paths.ts'
@@ -18,6 +18,8 @@ export interface TaskView {
   runs: { id: string; role: string | null; state: 'queued' | 'open'; assignment?: string }[]
   waits_for: string | null
   commits: string[]
+  /** Its own folder, while it has one. */
+  worktree: string | null
 }
 
 export function taskView({ state, setup }: { state: State; setup: Setup }, id: string): TaskView {
@@ -39,18 +41,23 @@ export function taskView({ state, setup }: { state: State; setup: Setup }, id: s
     })),
     waits_for: obstacleOf(state, setup, task) ?? null,
     commits: task.commits,
+    worktree: task.worktree && task.worktree.status !== 'removed' ? task.worktree.path : null,
   }
 }
 
 function obstacleOf(state: State, setup: Setup, task: Task): string | undefined {
   if (task.status === 'waiting') return waitsFor({ state, setup }, task)
   if (task.status !== 'running') return undefined
+  if (isPaused(task)) return `\`agentcrew start\`, after ${task.order?.until}`
   const live = task.runs.filter(({ status }) => status !== 'complete')
+  const first = live.some((run) => stepOf(task, run.step).action === 'land') ? landsFirst(state, setup) : undefined
+  if (first && first !== task) return `${first.id} to land`
   const needsCrew = ({ role }: Run): boolean =>
     role ? isAgent(setup, role) : !task.landing && !dueJob(state, setup, task)
-  if (!state.launched && live.some(needsCrew)) return '`agentcrew launch`'
+  if (!state.launched && live.some(needsCrew)) return launchCommand(task)
   const isHeldBack = isStoppedByBudget(state, task.id) && !live.some(({ status }) => status === 'open')
   if (isHeldBack && taskState(state, task) === 'running') return "the day's budget"
+  if (task.worktree && !task.runs.length && taskState(state, task) === 'running') return 'a free lane'
   return undefined
 }
 

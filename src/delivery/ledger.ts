@@ -1,0 +1,76 @@
+// The ledger: which tickets a branch has. It travels with the work, because the journal does not.
+import type { Run, Task, Version } from '../engine/state.ts'
+import { LEDGER_FILE } from '../engine/writes.ts'
+import { JobFailed } from '../errors.ts'
+import { git, tryGit } from '../git/git.ts'
+import { RUN_TRAILER, shortName } from '../git/history.ts'
+
+export interface Delivered {
+  id: string
+  title: string
+  document: string
+  /** The trailer of its commit. A commit cannot hold its own hash, and a trailer also survives a rebase. */
+  trailer: string
+  at: string
+  /** The verdict of each check and judge that the landing rested on. */
+  verdicts: Record<string, string>
+}
+
+interface Ledger {
+  version: number
+  delivered: Delivered[]
+}
+
+async function fileAt(root: string, commit: string | null, path: string): Promise<string | undefined> {
+  const shown = commit ? await tryGit(root, ['cat-file', 'blob', `${commit}:${path}`]) : undefined
+  return shown?.ok ? shown.stdout.trim() : undefined
+}
+
+function parse(text: string | undefined, ref: string): Ledger {
+  if (text === undefined) return { version: 1, delivered: [] }
+  const advice = `Restore it from \`git log -- ${LEDGER_FILE}\` and commit it, so that nothing is delivered twice.`
+  const damaged = (why: string): JobFailed => new JobFailed(`${LEDGER_FILE} on ${shortName(ref)} ${why}.`, advice)
+  let ledger: Partial<Ledger> | null
+  try {
+    ledger = JSON.parse(text)
+  } catch (error) {
+    throw damaged(`is not JSON (${(error as Error).message})`)
+  }
+  const { version = 1, delivered } = ledger ?? {}
+  if (version !== 1) throw new JobFailed(`${LEDGER_FILE} was written by a later agentcrew.`, 'Upgrade this one.')
+  if (!Array.isArray(delivered) || delivered.some((entry) => typeof entry?.id !== 'string')) {
+    throw damaged('has no list "delivered" of entries with an id')
+  }
+  return { ...ledger, version, delivered }
+}
+
+export async function readLedger(root: string, ref: string): Promise<Delivered[]> {
+  return parse(await fileAt(root, ref, LEDGER_FILE), ref).delivered
+}
+
+/** The ids of the tickets that the branch or commit `ref` has. */
+export async function deliveredOn(root: string, ref: string): Promise<Set<string>> {
+  return new Set((await readLedger(root, ref)).map(({ id }) => id))
+}
+
+/** The ledger of `parent` with this task in it. */
+export async function ledgerWith(root: string, parent: string | null, task: Task, run: Run): Promise<Version> {
+  const [text, manifest] = await Promise.all([LEDGER_FILE, 'package.json'].map((path) => fileAt(root, parent, path)))
+  const ledger = parse(text, parent ?? 'HEAD')
+  const gates = task.pinned?.steps.filter(
+    ({ name, judge, action }) => task.reports[name] && (judge || action === 'check'),
+  )
+  const entry: Delivered = {
+    id: task.id,
+    title: task.title,
+    document: task.document ?? '',
+    trailer: `${RUN_TRAILER}: ${run.id}`,
+    at: new Date(run.since).toISOString(),
+    verdicts: Object.fromEntries(gates?.map(({ name }) => [name, task.reports[name]?.verdict ?? '']) ?? []),
+  }
+  const delivered = [...ledger.delivered.filter(({ id }) => id !== task.id), entry]
+  // No check sees the ledger before it lands, so it must suit the project's formatter as it is.
+  const indent = /^[ \t]+(?=")/m.exec(text ?? manifest ?? '')?.[0] ?? 2
+  const input = `${JSON.stringify({ ...ledger, delivered }, null, indent)}\n`
+  return `100644 ${await git(root, ['hash-object', '-w', '--stdin'], { input })}`
+}

@@ -1,0 +1,12 @@
+import type { Crew } from '../../crew/crew.ts'
+import type { Task } from '../../engine/state.ts'
+import { isLinked } from '../../git/linked.ts'
+
+/** Whether somebody has deleted the task's worktree. If so, it is made again from the journal. */
+export function hasLostWorktree(crew: Crew, { id, worktree }: Task): boolean {
+  if (!worktree || !['ready', 'resting'].includes(worktree.status) || isLinked(crew.root, worktree.path)) return false
+  crew.commit(
+    (d) => d.state.tasks[id]?.worktree?.status === worktree.status && d.emit({ type: 'worktree.lost', task: id }),
+  )
+  return true
+}

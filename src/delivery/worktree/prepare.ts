@@ -1,0 +1,101 @@
+// Makes a task's worktree hold its base and its changes, with all that a fresh checkout lacks.
+import { cpSync, existsSync, mkdirSync, realpathSync } from 'node:fs'
+import { join } from 'node:path'
+import picomatch from 'picomatch'
+import type { Crew } from '../../crew/crew.ts'
+import { matches } from '../../engine/writes.ts'
+import { JobFailed } from '../../errors.ts'
+import { mergeBase, shortName } from '../../git/history.ts'
+import { checkedOutAt, isLinked, link, settleOn, untrackedFiles, worktreesFolder } from '../../git/linked.ts'
+import { commitOf, compareTrees, snapshot } from '../../git/trees.ts'
+import { runCommand } from '../../system/command.ts'
+import { freePort } from '../../system/ports.ts'
+import { scopeOf } from '../changes.ts'
+import { excerpt } from '../excerpt.ts'
+import type { JobAtHand } from '../job.ts'
+import { chooseTarget, tipOf } from '../target.ts'
+import { putOnBranch, saveStrays, straysIn, workIn, worktreeOf } from './keep.ts'
+
+export async function prepare(hand: JobAtHand): Promise<void> {
+  const { root } = hand.crew
+  if ((hand.task.worktree?.status ?? 'removed') === 'removed') await place(hand)
+  const { task } = hand
+  const { path, branch, base } = worktreeOf(task)
+  await link(root, path, base)
+  const found = await snapshot(path)
+  await saveStrays(hand, await straysIn(root, task, found))
+  await putOnBranch(root, task)
+  await settleOn(path, branch, found)
+  await setUp(hand)
+}
+
+/** Journals where the task works. Work that is there already, from an earlier try or an earlier journal, is taken up. */
+async function place(hand: JobAtHand): Promise<void> {
+  const { crew, task } = hand
+  const { root, setup } = crew
+  const target = task.order?.target ?? task.worktree?.target ?? (await chooseTarget(root, setup))
+  const tip = await tipOf(root, target)
+  const branch = `refs/heads/ticket/${task.id}`
+  const path = join(requireFolder(root), task.id)
+  const holder = await checkedOutAt(root, branch)
+  if (holder && holder !== path) {
+    throw new JobFailed(`${shortName(branch)} is checked out at ${holder}.`, 'Switch to another branch there.')
+  }
+  const earlier = await commitOf(root, branch)
+  const tree = earlier && (holder && isLinked(root, path) ? await snapshot(path) : earlier)
+  const work = tree ? await workIn(root, task, { branch, target }, tree, scopeOf(task)) : { base: tip, changes: {} }
+  if (!work) {
+    throw new JobFailed(
+      `${shortName(branch)} exists, and shares no history with ${shortName(target)}.`,
+      'Rename that branch.',
+    )
+  }
+  for (const copy of await filesToCopy(crew)) delete work.changes[copy]
+  const isFresh = !Object.keys(work.changes).length && (await mergeBase(root, work.base, tip)) === work.base
+  const placed = { path, branch, target, changes: work.changes, base: isFresh ? tip : work.base }
+  hand.commit((d) => d.emit({ type: 'worktree.placed', task: task.id, ...placed }))
+}
+
+function requireFolder(root: string): string {
+  mkdirSync(worktreesFolder(root), { recursive: true, mode: 0o700 })
+  const folder = realpathSync(worktreesFolder(root))
+  if (!folder.startsWith(`${root}/`)) return folder
+  throw new JobFailed(
+    `Worktrees would lie in ${folder}, inside the repository.`,
+    'Set XDG_DATA_HOME to a folder outside it.',
+  )
+}
+
+async function filesToCopy({ root, setup }: Crew): Promise<string[]> {
+  const { copy } = setup.delivery
+  const starts = copy.filter((glob) => !glob.startsWith('!')).map((glob) => picomatch.scan(glob).base)
+  return (await untrackedFiles(root, starts)).filter((path) => matches(copy, path))
+}
+
+async function setUp(hand: JobAtHand): Promise<void> {
+  const { crew, task, dir } = hand
+  const { root, setup } = crew
+  const { branch, port: known } = worktreeOf(task)
+  const missing = (await filesToCopy(crew)).filter((path) => !existsSync(join(dir, path)))
+  for (const path of missing) cpSync(join(root, path), join(dir, path), { dereference: true })
+  const port = known || (await unusedPort(crew))
+  const command = setup.commands.setup
+  const ran = command ? await runCommand(root, command, { ...hand.place, env: { PORT: String(port) } }) : undefined
+  // Once the task has changed something it may be the cause, and then its check says so to the builder.
+  if (ran?.failure && !Object.keys(task.changes).length) {
+    throw new JobFailed(`\`${command}\` ${ran.failure} in ${dir}.\n${excerpt(ran.output)}`)
+  }
+  const left = ran || missing.length ? Object.keys((await compareTrees(root, branch, await snapshot(dir))).changes) : []
+  const copied = left.filter((path) => missing.includes(path))
+  const extras = left.filter((path) => !copied.includes(path) && !task.changes[path])
+  hand.commit((d) => d.emit({ type: 'worktree.ready', task: task.id, port, copied, extras, isSetUp: !ran?.failure }))
+}
+
+/** The system knows only of the ports that are listened on just now. */
+async function unusedPort({ state }: Crew): Promise<number> {
+  const given = Object.values(state.tasks).map(({ worktree }) => worktree?.status !== 'removed' && worktree?.port)
+  for (;;) {
+    const port = await freePort()
+    if (!given.includes(port)) return port
+  }
+}

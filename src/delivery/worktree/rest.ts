@@ -1,0 +1,30 @@
+// While a task waits for the user, its work is on its branch and its worktree is theirs to edit.
+import { recordChanges } from '../../engine/runs.ts'
+import { snapshot } from '../../git/trees.ts'
+import { audit } from '../changes.ts'
+import type { JobAtHand } from '../job.ts'
+import { checkpoint, sweep, workIn, worktreeOf } from './keep.ts'
+
+/** Takes in what a run has changed that never reported. */
+export async function recordUnreported(hand: JobAtHand): Promise<void> {
+  const { changes } = await audit(hand.crew.root, hand.task)
+  hand.commit((d, task) => recordChanges(d, task, changes))
+}
+
+export async function rest(hand: JobAtHand): Promise<void> {
+  await recordUnreported(hand)
+  await hand.refreshChanges('crew')
+  await sweep(hand, 'strays')
+  await checkpoint(hand)
+  hand.commit((d, { id }) => d.emit({ type: 'worktree.rested', task: id }))
+}
+
+/** The user's edits join the change, whatever its scope. Any verdict on it is then void. */
+export async function resume(hand: JobAtHand): Promise<void> {
+  const { crew, task, dir } = hand
+  const worktree = worktreeOf(task)
+  const work = await workIn(crew.root, task, worktree, await snapshot(dir), [])
+  hand.commit((d) =>
+    d.emit({ type: 'worktree.resumed', task: task.id, base: worktree.base, changes: task.changes, ...work }),
+  )
+}

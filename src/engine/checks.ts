@@ -1,0 +1,51 @@
+// Which commands a tree must pass.
+import type { Setup } from './setup.ts'
+import type { State, Task } from './state.ts'
+
+export interface Check {
+  name: string
+  command: string
+  /** The others depend on one that `prepares`. Without one that `tests`, a tree is unverified. */
+  kind: 'prepares' | 'inspects' | 'tests'
+}
+
+const KINDS = { setup: 'prepares', lint: 'inspects', build: 'prepares', test: 'tests' } as const
+
+/** A ticket's `check` may be a model's writing, so it runs only once the user has seen it (invariant 9). */
+export function grantToRun(command: string): string {
+  return `command:${command}`
+}
+
+export function isApproved({ check, grants }: Task): boolean {
+  return check !== undefined && grants.includes(grantToRun(check))
+}
+
+/** The project's own commands, then those of `tickets`, each once. */
+export function checksWith({ commands }: Setup, tickets: Pick<Task, 'id' | 'check'>[], withSetUp: boolean): Check[] {
+  const own = Object.entries(KINDS).map(([name, kind]) => ({
+    name,
+    kind,
+    command: commands[name as keyof typeof KINDS],
+  }))
+  const theirs = tickets.map(({ id, check }) => ({ name: `check of ${id}`, kind: 'tests' as const, command: check }))
+  const all = [...own.filter(({ name }) => withSetUp || name !== 'setup'), ...theirs].filter((check): check is Check =>
+    Boolean(check.command),
+  )
+  const isRepeated = ({ command, kind }: Check, index: number): boolean =>
+    all.findIndex((other) => other.command === command && other.kind === kind) < index
+  return all.filter((check, index) => !isRepeated(check, index))
+}
+
+/**
+ * A task must not break the tickets that have landed since it began. Where the project has no test command, theirs are
+ * all the tests there are, and it must break none.
+ */
+export function checksOf(state: State, setup: Setup, task: Task): Check[] {
+  const counts = (other: Task): boolean =>
+    other.status === 'done' &&
+    other.commits.length > 0 &&
+    other.order?.target === task.order?.target &&
+    (other.since >= task.since || !setup.commands.test)
+  const landed = Object.values(state.tasks).filter((other) => counts(other) && isApproved(other))
+  return checksWith(setup, [task, ...landed], task.worktree?.isSetUp === false)
+}

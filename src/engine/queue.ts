@@ -1,0 +1,68 @@
+// Which task may start: after the tasks that it needs, and once its workspace is free.
+import { isStoppedByBudget } from './budget.ts'
+import { HUMAN } from './flow.ts'
+import { applies, asksWhere, isAgent, isOpen, lookUp, openTasks, roleFor } from './select.ts'
+import type { Setup } from './setup.ts'
+import type { State, Task } from './state.ts'
+import { usesWorktree } from './worktree.ts'
+
+interface World {
+  state: State
+  setup: Setup
+}
+
+/** What is the same for every task in line, worked out once. */
+export interface Outlook {
+  /** Those that have begun come first, so that none loses its lane between two steps. */
+  open: Task[]
+  /** The ready tasks that no other may start beside. */
+  exclusive: Task[]
+  freeLanes: number
+}
+
+export function outlookOf({ state, setup }: World): Outlook {
+  const open = openTasks(state)
+  const running = open.filter(({ status }) => status === 'running')
+  const stuck = asksWhere(state, ({ kind }) => kind === 'workspace').map(({ task }) => task)
+  const holdsLane = (task: Task): boolean =>
+    usesWorktree(task) &&
+    !stuck.includes(task.id) &&
+    task.runs.some(({ role, status }) => status !== 'complete' && role !== HUMAN)
+  return {
+    open: [...running, ...open.filter(({ status }) => status === 'waiting')],
+    exclusive: open.filter((task) => (task.pinned ?? setup.flows[task.flow])?.exclusive && !unmetNeed(state, task)),
+    freeLanes: Math.max(0, (state.batch?.lanes ?? setup.delivery.lanes) - running.filter(holdsLane).length),
+  }
+}
+
+function unmetNeed(state: State, { needs }: Task): string | undefined {
+  return needs.find((id) => state.tasks[id]?.status !== 'done')
+}
+
+export function lostNeed(state: State, task: Task): Task | undefined {
+  return task.needs.map((id) => state.tasks[id]).find((need) => need && !isOpen(need) && need.status !== 'done')
+}
+
+/** Why a waiting task cannot start yet, if it cannot. */
+export function waitsFor(
+  { state, setup }: World,
+  task: Task,
+  outlook = outlookOf({ state, setup }),
+): string | undefined {
+  const flow = task.pinned ?? lookUp(setup.flows, task.flow)
+  if (!flow) return `the flow ${task.flow}, which no longer exists`
+  const needsAgents = (): boolean =>
+    flow.steps.some((step) => applies(setup, task, step) && isAgent(setup, roleFor(task, step)))
+  if (!state.launched && needsAgents()) return launchCommand(task)
+  const first = outlook.exclusive.find((other) => other !== task && (other.status === 'running' || !flow.exclusive))
+  const ahead = unmetNeed(state, task) ?? first?.id
+  if (ahead) return ahead
+  if (flow.workspace === 'in-place' && state.checkout) return `the checkout, which ${state.checkout} holds`
+  if (flow.workspace !== 'worktree') return undefined
+  if (isStoppedByBudget(state, task.id)) return "the day's budget"
+  return outlook.freeLanes ? undefined : 'a free lane'
+}
+
+export function launchCommand({ document }: Task): string {
+  return document ? '`agentcrew start`' : '`agentcrew launch`'
+}
