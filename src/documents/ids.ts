@@ -1,0 +1,53 @@
+// An id names a folder in the inbox, the branch ticket/<ID> and a key in the state, and must be safe as each.
+import { nearest } from '../config/suggest.ts'
+
+export const MAX_ID_LENGTH = 64
+
+/** What the inbox holds beside the tasks' folders. */
+const INBOX_NAMES = [
+  'announced',
+  'errors.log',
+  'from-0.2',
+  'journal',
+  'journal-copy',
+  'launch-folder',
+  'mail',
+  'processes',
+  'reconciled',
+  'setup.json',
+  'snapshot.json',
+  'status.md',
+  'tasks',
+  'tmp',
+]
+const TAKEN = new Set([...INBOX_NAMES, ...Object.getOwnPropertyNames(Object.prototype), 'none'].map(idKey))
+
+/** Ids that differ only in case are one, as they are to the file systems of macOS and Windows. */
+export function idKey(id: string): string {
+  return id.toUpperCase()
+}
+
+export function idMistake(id: string): string | undefined {
+  if (id.length > MAX_ID_LENGTH) return `is over the limit of ${MAX_ID_LENGTH} characters.`
+  if (TAKEN.has(idKey(id))) return `cannot be "${id}", which agentcrew uses itself. Add a number, as in ${id}-1.`
+  const unsafe = `${JSON.stringify(id)} is not safe as the name of a folder and a branch.`
+  const stray = /[^\w.-]/u.exec(id)?.[0]
+  if (stray) return `${unsafe} It has ${describeCharacter(stray)}: use A-Z, a-z, digits, "-", "_" and ".".`
+  if (/^[._-]/.test(id)) return `${unsafe} Start it with a letter or a digit.`
+  if (/\.\.|\.$|\.lock$/i.test(id)) return `${unsafe} It may not hold "..", nor end in "." or ".lock".`
+  return undefined
+}
+
+/** An en dash or a Cyrillic А looks just like what would be right. */
+function describeCharacter(character: string): string {
+  const code = character.codePointAt(0) ?? 0
+  const hex = code.toString(16).toUpperCase().padStart(4, '0')
+  return code < 127 ? JSON.stringify(character) : `"${character}" (U+${hex})`
+}
+
+/** A sentence, with a space before it, that leads from `typed` to one of `ids`. It is empty if none is near. */
+export function didYouMean(typed: string, ids: string[]): string {
+  const bare = (id: string): string => idKey(id).replace(/(?<!\d)0+(?=\d)|[^A-Z\d]/g, '')
+  const guess = ids.find((id) => bare(id) === bare(typed)) ?? nearest(typed.slice(0, MAX_ID_LENGTH), ids)
+  return guess ? ` Did you mean "${guess}"?` : ''
+}

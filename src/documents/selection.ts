@@ -1,0 +1,82 @@
+// Which tickets a command line means.
+import { createHash } from 'node:crypto'
+import { existsSync, realpathSync, statSync } from 'node:fs'
+import { isAbsolute, join, posix, relative, resolve } from 'node:path'
+import type { Batch } from '../engine/batch.ts'
+import type { Setup } from '../engine/setup.ts'
+import { BadInput, unless } from '../errors.ts'
+import { listFolder } from '../system/files.ts'
+import { findMarkdown, isMarkdown } from './files.ts'
+import { didYouMean, idKey } from './ids.ts'
+import type { Ticket, Tree } from './tickets.ts'
+
+export type Selection = Pick<Batch, 'paths' | 'ids'>
+
+/** Each word is a path from `cwd` or the root, a module such as 01-auth, or else an id. None means the whole folder. */
+export function readSelection(root: string, cwd: string, setup: Setup, words: string[]): Selection {
+  const { folder } = setup.documents
+  if (!words.length) return { paths: [folder], ids: [] }
+  const modules = unless(['ENOTDIR'], [], () => listFolder(join(root, folder)))
+  const paths = new Set<string>()
+  const ids = new Set<string>()
+  for (const word of words) {
+    if (!word.trim()) throw new BadInput('An argument is empty.', 'Give a path, a module or an id, or no argument.')
+    const module = modules.find((name) => name.toLowerCase() === word.toLowerCase().replace(/\/$/, ''))
+    const isPath = word.includes('/') || isMarkdown(word) || /^\.\.?$/.test(word)
+    const bases = [realpathSync(cwd), root, join(root, folder)]
+    const places = [...bases.map((base) => resolve(base, word)), ...(module ? [join(root, folder, module)] : [])]
+    // A module is often named like a folder of the code, and a bare word means the module.
+    const found = (module && !isPath ? places.slice(-1) : places).find((place) => holdsDocuments(place))
+    if (found) paths.add(fromRoot(root, found) || folder)
+    else if (!isPath) for (const id of word.split(/[\s,]+/).filter(Boolean)) ids.add(id)
+    else {
+      const problem = places.some(existsSync)
+        ? `${word} is not a Markdown file.`
+        : `There is no file or folder ${word}.`
+      throw new BadInput(problem + didYouMean(word, modules), `Tickets are kept under ${folder}.`)
+    }
+  }
+  return { paths: [...paths], ids: [...ids] }
+}
+
+function holdsDocuments(path: string): boolean {
+  return existsSync(path) && (isMarkdown(path) || statSync(path).isDirectory())
+}
+
+function fromRoot(root: string, place: string): string {
+  // A path may reach the repository through a link, as those under /tmp do on macOS.
+  const path = [relative(root, place), relative(root, realpathSync(place))].find(
+    (each) => !/^\.\.(\/|$)/.test(each) && !isAbsolute(each),
+  )
+  if (path !== undefined) return path
+  throw new BadInput(`${place} is outside the repository.`, 'Move the tickets into it, so that git carries them.')
+}
+
+export function selected({ tickets }: Tree, { paths, ids }: Selection): Ticket[] {
+  const present = new Set(tickets.map(({ id }) => idKey(id)))
+  const unknown = ids.filter((id) => !present.has(idKey(id)))
+  if (unknown.length) {
+    const folders = tickets.flatMap(({ document }) => posix.dirname(document).split('/'))
+    const names = [...new Set([...tickets.map(({ id }) => id), ...folders])]
+    throw new BadInput(
+      unknown.map((id) => `There is no ticket, module or path ${id}.${didYouMean(id, names)}`).join('\n'),
+      'Run `agentcrew graph` to see the tickets.',
+    )
+  }
+  const isUnder = (path: string, { document }: Ticket): boolean => `${document}/`.startsWith(`${path}/`)
+  const empty = paths.filter((path) => !tickets.some((ticket) => isUnder(path, ticket)))
+  const wanted = new Set(ids.map(idKey))
+  const chosen = tickets.filter((ticket) => wanted.has(idKey(ticket.id)) || paths.some((path) => isUnder(path, ticket)))
+  if (chosen.length) return chosen
+  throw new BadInput(
+    `There is no ticket in ${empty.join(', ') || 'this selection'}.`,
+    'A ticket is a Markdown file with `id` and `title` in its front matter. `agentcrew plan` writes them from a PRD.',
+  )
+}
+
+/** Changes whenever a Markdown file that `readTree` would look at is added, removed or edited. No file is read. */
+export function stampOf(root: string, setup: Setup, paths: string[]): string {
+  const { files } = findMarkdown(root, [setup.documents.folder, ...paths])
+  const facts = files.map(({ path, stats }) => [path, stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs])
+  return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 16)
+}

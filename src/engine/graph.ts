@@ -1,0 +1,154 @@
+// What follows from tasks that need each other. A need that is not among the given nodes counts as met.
+// Nothing here recurses, because a graph may be one chain of thousands.
+
+export interface Node {
+  id: string
+  needs: string[]
+  priority?: number
+}
+
+/** A node with its edges both ways. */
+interface Vertex {
+  id: string
+  priority: number
+  needs: Vertex[]
+  dependents: Vertex[]
+}
+
+function link(nodes: Node[]): Vertex[] {
+  const vertices = new Map<string, Vertex>(
+    nodes.map(({ id, priority = 0 }) => [id, { id, priority, needs: [], dependents: [] }]),
+  )
+  for (const { id, needs } of nodes) {
+    const vertex = vertices.get(id) as Vertex
+    vertex.needs = [...new Set(needs)].flatMap((need) => vertices.get(need) ?? [])
+    for (const need of vertex.needs) need.dependents.push(vertex)
+  }
+  return [...vertices.values()]
+}
+
+/** Gives a function to call as each vertex is done, which tells the dependents that have nothing left to wait for. */
+function releaser(): (done: Vertex) => Vertex[] {
+  const met = new Map<Vertex, number>()
+  return ({ dependents }) =>
+    dependents.filter((dependent) => {
+      met.set(dependent, (met.get(dependent) ?? 0) + 1)
+      return met.get(dependent) === dependent.needs.length
+    })
+}
+
+/** What is on a cycle, or behind one, is in no wave. */
+function layers(vertices: Vertex[]): Vertex[][] {
+  const release = releaser()
+  const waves: Vertex[][] = []
+  for (let wave = vertices.filter(({ needs }) => !needs.length); wave.length; wave = wave.flatMap(release)) {
+    waves.push(wave)
+  }
+  return waves
+}
+
+/** Each wave needs only earlier ones, and keeps the order of `nodes`. */
+export function wavesOf(nodes: Node[]): string[][] {
+  const places = new Map(nodes.map(({ id }, place) => [id, place]))
+  const byPlace = (a: string, b: string): number => (places.get(a) ?? 0) - (places.get(b) ?? 0)
+  return layers(link(nodes)).map((wave) => wave.map(({ id }) => id).sort(byPlace))
+}
+
+/** For each node, how many are on the longest path that begins with it. */
+export function ranksOf(nodes: Node[]): Map<string, number> {
+  const ranks = new Map(nodes.map(({ id }) => [id, 1]))
+  for (const { id, dependents } of layers(link(nodes)).flat().reverse()) {
+    ranks.set(id, 1 + dependents.reduce((most, dependent) => Math.max(most, ranks.get(dependent.id) ?? 0), 0))
+  }
+  return ranks
+}
+
+/** A longest path, first task first. Among equals, the earlier of `nodes` is taken. */
+export function criticalPath(nodes: Node[]): string[] {
+  const ranks = ranksOf(nodes)
+  const path: string[] = []
+  let choices = link(nodes)
+  for (let rank = layers(choices).length; rank > 0; rank--) {
+    const next = choices.find(({ id }) => ranks.get(id) === rank) as Vertex
+    path.push(next.id)
+    choices = next.dependents
+  }
+  return path
+}
+
+/**
+ * The fewest lanes that finish as soon as the critical path allows, if tasks take equally long. That is often less
+ * than the widest wave, since what is off the critical path can wait for a free lane.
+ */
+export function lanesWorthUsing(nodes: Node[]): number {
+  const waves = wavesOf(nodes)
+  let enough = Math.max(0, ...waves.map((wave) => wave.length))
+  for (let tooFew = 0; enough - tooFew > 1; ) {
+    const lanes = Math.floor((tooFew + enough) / 2)
+    if (roundsWith(nodes, lanes) > waves.length) tooFew = lanes
+    else enough = lanes
+  }
+  return enough
+}
+
+/** How many rounds `lanes` take, when a free lane picks as the engine does: by priority, then the longest path. */
+export function roundsWith(nodes: Node[], lanes: number): number {
+  const ranks = ranksOf(nodes)
+  const rankOf = ({ id }: Vertex): number => ranks.get(id) ?? 1
+  const queue = link(nodes).sort((a, b) => a.priority - b.priority || rankOf(b) - rankOf(a))
+  const places = new Map(queue.map((vertex, place) => [vertex, place]))
+  const ready = Uint8Array.from(queue, ({ needs }) => Number(!needs.length))
+  const release = releaser()
+  for (let rounds = 0; ; rounds++) {
+    const round: Vertex[] = []
+    for (let place = ready.indexOf(1); place >= 0 && round.length < lanes; place = ready.indexOf(1, place)) {
+      ready[place] = 0
+      round.push(queue[place] as Vertex)
+    }
+    if (!round.length) return rounds
+    for (const vertex of round.flatMap(release)) ready[places.get(vertex) as number] = 1
+  }
+}
+
+/** Cycles that share no edge, and that leave none once they are taken out. In each, an id needs the next. */
+export function cyclesOf(nodes: Node[]): string[][] {
+  const cycles: string[][] = []
+  const vertices = link(nodes)
+  for (const start of vertices) {
+    // A walk uses its edges up, so that all walks together follow each edge once.
+    const walk = [start]
+    const places = new Map([[start, 0]])
+    for (let last = walk.at(-1); last; last = walk.at(-1)) {
+      const next = last.needs.shift()
+      const place = next && places.get(next)
+      if (!next) places.delete(walk.pop() as Vertex)
+      else if (place === undefined) places.set(next, walk.push(next) - 1)
+      else {
+        cycles.push(walk.slice(place).map(({ id }) => id))
+        for (const left of walk.splice(place + 1)) places.delete(left)
+      }
+    }
+  }
+  return cycles
+}
+
+/** Gives a test of whether one node needs another, however indirectly. Behind a cycle, it says yes. */
+export function dependence(nodes: Node[]): (id: string, need: string) => boolean {
+  const order = layers(link(nodes)).flat()
+  const places = new Map(order.map(({ id }, place) => [id, place]))
+  const rows: Uint32Array[] = []
+  for (const { needs } of order) {
+    const row = new Uint32Array((rows.length >>> 5) + 1)
+    for (const { id } of needs) {
+      const place = places.get(id) as number
+      const inherited = rows[place] as Uint32Array
+      for (let word = 0; word < inherited.length; word++) row[word] = (row[word] ?? 0) | (inherited[word] ?? 0)
+      row[place >>> 5] = (row[place >>> 5] ?? 0) | (1 << place)
+    }
+    rows.push(row)
+  }
+  return (id, need) => {
+    const [from, to] = [places.get(id), places.get(need)]
+    return from === undefined || (to !== undefined && ((rows[from]?.[to >>> 5] ?? 0) & (1 << to)) !== 0)
+  }
+}
