@@ -4,7 +4,7 @@ import { isFrontEnd, single } from './layout.ts'
 import type { Project } from './projects.ts'
 import { composeUp } from './runners/compose.ts'
 import { runnerCommands } from './runners/index.ts'
-import { COMMAND_NAMES, type Command, type Commands } from './stack.ts'
+import { bestOf, COMMAND_NAMES, type Command, type Commands } from './stack.ts'
 
 interface Placed extends Command {
   project: Project
@@ -15,14 +15,15 @@ export function combine(projects: [Project, ...Project[]]): Commands {
   const each = projects.map((project) => ({ project, commands: commandsOf(project) }))
   const combined: Commands = {}
   for (const name of COMMAND_NAMES) {
-    const placed = each.flatMap(({ project, commands }): Placed[] => {
+    const found = each.flatMap(({ project, commands }): Placed[] => {
       const command = commands[name]
       return command ? [{ ...command, project }] : []
     })
+    const placed = found.filter(({ isEndToEnd }) => !isEndToEnd || bestOf(found)?.isEndToEnd)
     const script = placed.find(({ project, calls }) => project.folder.isRoot && calls)
-    if (name === 'dev') combined.dev = script ?? devServer(projects, placed)
-    else
-      combined[name] = inTurn(placed.filter((command) => !script || command === script || leavesOut(script, command)))
+    const needed = placed.filter((command) => !script || command === script || leavesOut(script, command))
+    if (name !== 'dev') combined[name] = inTurn(needed)
+    else combined.dev = script ? sideBySide(needed) : devServer(projects, needed)
   }
   return combined
 }
@@ -32,10 +33,10 @@ function commandsOf(project: Project): Commands {
   const [lead, ...others] = project.stacks.map((stack) => stack.commands)
   const recipes = runnerCommands(project.folder, project.stacks[0])
   const pick = (name: CommandName): Command | undefined => {
-    if (lead?.[name]?.calls) return lead[name]
     // Another stack's `dev` without a port only watches the assets.
     const other = others.find((commands) => (name === 'dev' ? commands.dev?.port : commands[name]))
-    return recipes[name] ?? lead?.[name] ?? other?.[name]
+    const script = lead?.[name]?.calls && lead[name]
+    return bestOf([script, recipes[name], lead?.[name], other?.[name]])
   }
   const setups = project.stacks.flatMap(({ commands }) => commands.setup ?? [])
   return { ...Object.fromEntries(COMMAND_NAMES.map((name) => [name, pick(name)])), setup: joined(setups, ' && ') }
@@ -59,7 +60,9 @@ function devServer([root, ...parts]: [Project, ...Project[]], commands: Placed[]
 
 /** A front end needs its back end running, and is where a browser goes. */
 function sideBySide(commands: Placed[]): Command | undefined {
-  const front = single(commands.filter(({ project, port }) => port && isFrontEnd(project.folder)))
+  const servesFront = ({ project, port, calls = [] }: Placed): boolean =>
+    Boolean(port) && [project, ...calls].some(({ folder }) => isFrontEnd(folder))
+  const front = single(commands.filter(servesFront), ({ project }) => project.folder.isRoot)
   const back = single(
     commands.filter((command) => command !== front),
     ({ project }) => project.folder.isRoot,

@@ -1,4 +1,4 @@
-import { Lexer, type Token } from 'marked'
+import { Lexer, type Token, type Tokens } from 'marked'
 import type { Setup } from '../engine/setup.ts'
 import { tryGit } from '../git/git.ts'
 import { Folder } from './files/folder.ts'
@@ -14,6 +14,7 @@ export interface Seed {
 }
 
 const MAX_BYTES = { name: 60, about: 140, layout: 110, subject: 50 }
+const INTRODUCTION = /^[\P{L}]*(about|overview|intro(duction)?|description|summary|synopsis|what(.s| is))\b/iu
 const CONVENTIONAL_COMMIT = /^(feat|fix|chore|docs|refactor|test|ci|build|perf|style)(\(.+\))?!?: /
 
 export async function seed(root: string): Promise<Seed> {
@@ -33,14 +34,25 @@ export async function seed(root: string): Promise<Seed> {
   }
 }
 
-/** The README's first paragraph of prose, past its title, badges and rows of links. */
+/** The first paragraph of prose in the README's introduction, past its title, badges and rows of links. */
 function readmeOpening(folder: Folder): string {
   const file = folder.find(/^readme(\.md|\.markdown|\.txt)?$/i)
   const opening = file ? folder.text(file).slice(0, 10_000) : ''
   const blocks = Lexer.lex(opening.replace(/^---\n[\s\S]*?\n---\n/, ''))
   const isProse = (token: Token): boolean => token.type === 'text' && /\p{L}.*\p{L}/u.test(token.raw)
-  const paragraph = blocks.find((block) => block.type === 'paragraph' && block.tokens?.some(isProse))
+  // What stands under a later heading is about that heading's topic, such as how to install.
+  const isIntroduction = (heading: Token | undefined): boolean =>
+    !heading || isTitle(heading) || INTRODUCTION.test(plainText(heading))
+  const isTitle = (heading: Token): boolean =>
+    heading === blocks.find(isHeading) && (heading === blocks[0] || (heading as Tokens.Heading).depth === 1)
+  const paragraph = blocks
+    .filter((_, index) => isIntroduction(blocks.slice(0, index).findLast(isHeading)))
+    .find((block) => block.type === 'paragraph' && block.tokens?.some(isProse))
   return paragraph ? plainText(paragraph) : ''
+}
+
+function isHeading({ type }: Token): boolean {
+  return type === 'heading'
 }
 
 function plainText(token: Token): string {

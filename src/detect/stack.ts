@@ -14,6 +14,8 @@ export interface Command extends Found<string> {
   port?: Found<number>
   /** What it starts, if the project wrote it down as a script. Otherwise it follows from a convention. */
   calls?: Call[]
+  /** It is named as a plain test, and only drives a browser. */
+  isEndToEnd?: boolean
 }
 
 export type Commands = Partial<Record<CommandName, Command>>
@@ -42,6 +44,11 @@ export interface Ecosystem {
 /** Some manifests only install tools, such as a formatter or git hooks. */
 export function isWorking({ commands, isWorkspace }: Stack): boolean {
   return Boolean(isWorkspace || commands.dev || commands.build || commands.test)
+}
+
+/** Browser tests need the whole product running, so they gate a commit only where there are no others. */
+export function bestOf(commands: (Command | undefined)[]): Command | undefined {
+  return commands.find((command) => command && !command.isEndToEnd) ?? commands.find(Boolean)
 }
 
 /** `value`, if `file` was found, with that file as its evidence. */

@@ -66,3 +66,33 @@ test('fixtures do not set the language, unless there is nothing else', async () 
   expect((await detected({ ...fixtures, 'src/main.rs': '' })).languages).toEqual(['Rust'])
   expect((await detected(fixtures)).languages).toEqual(['Shell'])
 })
+
+test('root scripts that only go to the front end get the back end beside them, and browser tests are e2e', async () => {
+  const toFrontEnd = Object.fromEntries(['dev', 'lint', 'test'].map((job) => [job, `bun run --filter frontend ${job}`]))
+  const scripts = { dev: 'vite', lint: 'biome check --write ./', test: 'bunx playwright test' }
+  const found = await detected({
+    ...backEnd,
+    'package.json': packageJson(toFrontEnd, { workspaces: ['frontend'] }),
+    'bun.lock': '',
+    'frontend/package.json': packageJson(scripts, { name: 'frontend' }),
+    'frontend/playwright.config.ts': '',
+    'frontend/tests/login.spec.ts': '',
+  })
+  expect(found).toMatchObject({
+    dev: '(cd backend && python3 manage.py runserver) & bun run dev',
+    port: 5173,
+    test: 'cd backend && python3 manage.py test',
+    e2e: 'bun run test',
+    lint: null,
+    warnings: ['The lint script of frontend/package.json is left out, because biome rewrites files there.'],
+  })
+})
+
+test.for([
+  ['npm run dev --prefix backend', 'npm run dev & (cd frontend && npm run dev)'],
+  ['concurrently "npm run dev --prefix backend" "npm run dev --prefix frontend"', 'npm run dev'],
+])('with the root script `%s`, each end is started once', async ([script, dev]) => {
+  const server = { 'backend/package.json': packageJson({ dev: 'nodemon server.js' }) }
+  const found = await detected({ 'package.json': packageJson({ dev: script }), ...server, ...frontEnd })
+  expect(found).toMatchObject({ dev, port: 5173 })
+})

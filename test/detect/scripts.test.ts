@@ -73,3 +73,19 @@ test.for(['node --run test:spec', 'pnpm run "/^test:.*/"'])(
     expect(found.test).toBe('CI=true pnpm run test')
   },
 )
+
+test.for([
+  [{ test: 'playwright test', 'test:unit': 'vitest run' }, 'npm run test:unit', 'npm test'],
+  [{ test: 'vite build && cypress run' }, 'npm test', 'npm test'],
+  [{ test: 'vitest run && playwright test' }, 'npm test', null],
+])('browser tests are the gate only where there are no others: %j', async ([scripts, test, e2e]) => {
+  expect(await withScripts(scripts)).toMatchObject({ test, e2e })
+})
+
+test('a script that is left out is named with the reason, unless another does its job', async () => {
+  const scripts = { build: 'docker build .', test: 'mocha --watch', lint: 'eslint --fix .', 'lint:check': 'eslint .' }
+  expect((await withScripts(scripts)).warnings).toEqual([
+    'The build script of package.json is left out, because docker builds an image there.',
+    'The test script of package.json is left out, because mocha does not end by itself there.',
+  ])
+})

@@ -69,3 +69,12 @@ test('init writes the seed into the config and project.md', async () => {
   expect(box.read('.agent-crew/team.config.yaml')).toMatch(/sources_of_truth:[\s\S]*AGENTS\.md/)
   expect(box.read('.agent-crew/agents/_shared/project.md')).toContain('Sells socks to robots.')
 })
+
+test.for([
+  ['# Shop\n\n## Features\n\n- Socks\n\n## How to use it\n\nClick the button.', []],
+  ['<h1>Shop</h1>\n\n## Install\n\nRun the installer.', []],
+  ['# Shop\n\n## Install\n\nRun the installer.\n\n## 🧦 About\n\nSells socks.', ['About: Sells socks.']],
+  ['## Shop\n\nSells socks.', ['About: Sells socks.']],
+])("only a README's introduction says what the project is about: %j", async ([readme, facts]) => {
+  expect((await seeded({ 'README.md': readme })).facts).toEqual(facts)
+})

@@ -12,19 +12,22 @@ import type { NodeManager } from './node-manager.ts'
 const JOBS = ['build', 'lint', 'test', 'e2e'] as const
 
 /** Commands for a workspace whose root has no script for a job that its members have. */
-export function workspaceCommands(root: Folder, manager: NodeManager): Commands {
+export function workspaceCommands(root: Folder, manager: NodeManager, own: Commands): Commands {
   const members = workspaceMembers(root)
+  const jobs = JOBS.filter((job) => !own[job])
   // What each member's script would be judged as, had the root a script that called them all.
-  const byName = new Map(JOBS.map((job) => [job, { body: `npm run ${job} --workspaces` }]))
-  const judged = members.length > 0 ? chooseScripts({ folder: root, file: '', byName, runner: 'each' }) : {}
+  const byName = new Map(jobs.map((job) => [job, { body: `npm run ${job} --workspaces` }]))
+  const judged = members.length > 0 ? chooseScripts({ folder: root, file: 'package.json', byName, runner: 'each' }) : {}
   const commands: Commands = { dev: memberServer(members, manager) ?? nxServer(root, manager) }
-  for (const job of JOBS) {
-    const having = members.filter((member) => packageScript(member, job))
+  for (const job of jobs) {
     const usable = judged[job]
-    const runner = usable ? everyMember(root, manager, job, having.length === members.length) : undefined
+    // The script that does `e2e` may be the one named `test`.
+    const script = usable?.value.split(' ').at(-1) ?? job
+    const having = members.filter((member) => packageScript(member, script))
+    const runner = usable ? everyMember(root, manager, script, having.length === members.length) : undefined
     if (usable && runner) {
-      const evidence = `"${job}" in ${having.length} of ${members.length} workspace packages`
-      commands[job] = { value: usable.value.replace(`each ${job}`, runner), evidence }
+      const evidence = `"${script}" in ${having.length} of ${members.length} workspace packages`
+      commands[job] = { value: usable.value.replace(`each ${script}`, runner), evidence, isEndToEnd: usable.isEndToEnd }
     } else if (having.length === 0 && hasNxTarget(root, job)) {
       commands[job] = { value: `${manager.exec} nx run-many -t ${job}`, evidence: root.label('nx.json') }
     }

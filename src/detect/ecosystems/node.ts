@@ -3,7 +3,7 @@ import { needsTestFiles } from '../scripts/behaviour.ts'
 import { chooseScripts, SCRIPT_NAMES } from '../scripts/choose.ts'
 import type { Scripts } from '../scripts/trace.ts'
 import { workspaceMembers } from '../scripts/workspace.ts'
-import { type Commands, type Ecosystem, given } from '../stack.ts'
+import { bestOf, type Commands, type Ecosystem, given } from '../stack.ts'
 import { type NodeManager, nodeManager } from './node-manager.ts'
 import { lacksNxProject, workspaceCommands } from './node-workspace.ts'
 
@@ -21,11 +21,11 @@ export const node: Ecosystem = {
     const manifest = folder.read('package.json', 'json')
     const manager = nodeManager(folder)
     const scripts = chooseScripts(packageScripts(folder, manager), NAMES)
-    const fromMembers = workspaceCommands(folder, manager)
+    const fromMembers = workspaceCommands(folder, manager, scripts)
     const usual = conventions(folder, manager)
     const commands: Commands = { setup: { value: manager.install, evidence: manager.evidence } }
     for (const job of Object.keys(NAMES) as (keyof typeof NAMES)[]) {
-      const command = scripts[job] ?? fromMembers[job] ?? usual[job]
+      const command = bestOf([scripts[job], fromMembers[job], usual[job]])
       commands[job] = command && { ...command, value: command.value.replace(/\bnpm run (test|start)(?= |$)/, 'npm $1') }
     }
     if (scripts.test?.calls?.some(needsTestFiles) && folder.find(/^src\//) && !folder.find(/(?<!setup)test|spec/i)) {
@@ -59,6 +59,8 @@ function conventions(folder: Folder, { name, exec }: NodeManager): Commands {
     ['dependencies', 'devDependencies'].some((key) => manifest.get(key, tool).exists)
   const run = (tool: string, file: RegExp, command: string) =>
     uses(tool) ? given(folder, folder.find(file), command) : undefined
+  // The files of browser tests have the same names, and no other runner can run them.
+  const hasBrowserTests = folder.find(/(^|\/)(playwright|cypress)\.config\./)
   const test = /\.(test|spec)\.[cm]?[jt]sx?$|(^|\/)__tests__\//
   const e2e =
     run('@playwright/test', /^playwright\.config\./, `${exec} playwright test`) ??
@@ -67,7 +69,7 @@ function conventions(folder: Folder, { name, exec }: NodeManager): Commands {
     test:
       run('vitest', test, `${exec} vitest run`) ??
       run('jest', test, `${exec} jest`) ??
-      (name === 'bun' && !e2e ? given(folder, folder.find(test), 'bun test') : undefined),
+      (name === 'bun' && !e2e && !hasBrowserTests ? given(folder, folder.find(test), 'bun test') : undefined),
     lint:
       run('@biomejs/biome', /^biome\.jsonc?$/, `${exec} biome check`) ??
       run('eslint', /^(eslint\.config\.|\.eslintrc)/, `${exec} eslint .`),

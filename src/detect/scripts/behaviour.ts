@@ -13,6 +13,13 @@ export const installs = matches(/^(\S+ (pip )?(install|ci|sync|venv)|go (mod|get
 export const publishes = matches(/^(\S+ (publish|deploy|push|upload)|gh-pages|semantic-release)( |$)/)
 export const buildsImage = matches(/^(docker|podman)([- ]compose|\s+buildx)? .*\bbuild\b/)
 
+/** They drive a browser through the running product, and test nothing else. */
+export function areEndToEnd(calls: Call[]): boolean {
+  const drivesBrowser = matches(/^(playwright test|cypress (run|open)|wdio|nightwatch|testcafe)( |$)/)
+  const prepares = matches(/^(tsc|\S+ (build|install|sync))( |$)/)
+  return calls.some(drivesBrowser) && calls.every((call) => drivesBrowser(call) || prepares(call) || onlyTalks(call))
+}
+
 export function rewritesFiles(call: Call): boolean {
   const flag =
     / --(fix(-unsafely)?|write|apply(-unsafe)?|auto-?correct(-all)?)( |$)|^(prettier|gofmt).* -w( |$)|^rubocop.* -[aA]( |$)/

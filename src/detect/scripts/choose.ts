@@ -2,6 +2,7 @@ import { quote } from 'shlex'
 import { portOfCalls } from '../ports/calls.ts'
 import type { Command, Commands } from '../stack.ts'
 import {
+  areEndToEnd,
   buildsImage,
   installs,
   neverEnds,
@@ -40,17 +41,59 @@ interface Candidate extends Command {
   calls: Call[]
 }
 
+type Job = keyof typeof SCRIPT_NAMES
+type Fault = [has: (call: Call) => boolean, reason: string]
+
+const PUBLISHES: Fault = [publishes, 'publishes']
+const NEVER_ENDS: Fault = [neverEnds, 'does not end by itself']
+/** What unfits a script for each job. */
+const FAULTS: Record<Job, Fault[]> = {
+  dev: [PUBLISHES],
+  build: [PUBLISHES, NEVER_ENDS, [buildsImage, 'builds an image']],
+  lint: [PUBLISHES, NEVER_ENDS, [rewritesFiles, 'rewrites files']],
+  test: [PUBLISHES, NEVER_ENDS],
+  e2e: [PUBLISHES, NEVER_ENDS],
+}
+
 /** The scripts that do each job, judged by their names and by what they run. */
 export function chooseScripts(scripts: Scripts, names = SCRIPT_NAMES): Commands {
-  const candidates = (job: keyof typeof names): Candidate[] => candidatesNamed(scripts, names[job])
-  const ends = ({ calls }: Candidate): boolean => !calls.some(neverEnds)
-  return {
-    dev: devServer(candidates('dev')),
-    build: candidates('build').find((script) => ends(script) && !script.calls.some(buildsImage)),
-    lint: candidates('lint').find((script) => ends(script) && !script.calls.some(rewritesFiles)),
-    test: runOnce(scripts, candidates('test')),
-    e2e: runOnce(scripts, candidates('e2e')),
+  const choose = (job: Job, pick: (candidates: Candidate[]) => Command | undefined): Command | undefined => {
+    const named = candidatesNamed(scripts, names[job])
+    const chosen = pick(named.filter(({ calls }) => !calls.some(publishes)))
+    if (!chosen && named[0]) warnOfFault(scripts, job, named[0])
+    return chosen
   }
+  const firstFit = (job: Job): Command | undefined =>
+    choose(job, (all) => all.find(({ calls }) => !FAULTS[job].some(([has]) => calls.some(has))))
+  const inBrowser = runOnce(
+    scripts,
+    candidatesNamed(scripts, names.test).filter(({ calls }) => areEndToEnd(calls)),
+  )
+  const asTest = inBrowser && { ...inBrowser, isEndToEnd: true }
+  return {
+    dev: choose('dev', devServer),
+    build: firstFit('build'),
+    lint: firstFit('lint'),
+    test: choose(
+      'test',
+      (all) =>
+        runOnce(
+          scripts,
+          all.filter(({ calls }) => !areEndToEnd(calls)),
+        ) ?? asTest,
+    ),
+    e2e: choose('e2e', (all) => runOnce(scripts, all) ?? inBrowser),
+  }
+}
+
+/** Otherwise the user would wonder why the script that they know is not there. */
+function warnOfFault({ folder, file }: Scripts, job: Job, { calls }: Candidate): void {
+  const [has, reason] = FAULTS[job].find(([has]) => calls.some(has)) ?? []
+  const call = has && calls.find(has)
+  if (!call) return
+  // A package's script may only hand the work to another package, which is then the one to look at.
+  const owner = file === 'package.json' && call.folder.has(file) ? call.folder : folder
+  folder.warn(`The ${job} script of ${owner.label(file)} is left out, because ${call.program} ${reason} there.`)
 }
 
 function candidatesNamed(scripts: Scripts, wanted: string[]): Candidate[] {
@@ -63,7 +106,7 @@ function candidatesNamed(scripts: Scripts, wanted: string[]): Candidate[] {
       evidence: `"${name}" in ${scripts.folder.label(scripts.file)}`,
       calls: trace(scripts, name),
     }))
-    .filter(({ calls }) => !calls.every(onlyTalks) && !calls.some(publishes))
+    .filter(({ calls }) => !calls.every(onlyTalks))
 }
 
 function devServer(candidates: Candidate[]): Command | undefined {
