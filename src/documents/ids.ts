@@ -1,7 +1,9 @@
 // An id names a folder in the inbox, the branch ticket/<ID> and a key in the state, and must be safe as each.
 import { nearest } from '../config/suggest.ts'
 
-export const MAX_ID_LENGTH = 64
+const MAX_ID_LENGTH = 64
+/** A guess looks at every id, and only the first problems are shown. */
+const MAX_GUESSES = 50
 
 /** What the inbox holds beside the tasks' folders. */
 const INBOX_NAMES = [
@@ -45,9 +47,29 @@ function describeCharacter(character: string): string {
   return code < 127 ? JSON.stringify(character) : `"${character}" (U+${hex})`
 }
 
-/** A sentence, with a space before it, that leads from `typed` to one of `ids`. It is empty if none is near. */
-export function didYouMean(typed: string, ids: string[]): string {
-  const bare = (id: string): string => idKey(id).replace(/(?<!\d)0+(?=\d)|[^A-Z\d]/g, '')
-  const guess = ids.find((id) => bare(id) === bare(typed)) ?? nearest(typed.slice(0, MAX_ID_LENGTH), ids)
-  return guess ? ` Did you mean "${guess}"?` : ''
+/** Ids, found in any case. Of two spellings, the first counts. */
+export class Ids {
+  private readonly spellings: Map<string, string>
+  private guesses = 0
+
+  constructor(private readonly all: string[]) {
+    this.spellings = new Map(all.toReversed().map((id) => [idKey(id), id]))
+  }
+
+  has(typed: string): boolean {
+    return this.spellings.has(idKey(typed))
+  }
+
+  spelled(typed: string): string {
+    return this.spellings.get(idKey(typed)) ?? typed
+  }
+
+  /** A sentence, with a space before it, that leads from `typed` to an id. It is empty if none is near. */
+  didYouMean(typed: string, except?: string): string {
+    if (++this.guesses > MAX_GUESSES || typed.length > MAX_ID_LENGTH) return ''
+    const bare = (id: string): string => idKey(id).replace(/(?<!\d)0+(?=\d)|[^A-Z\d]/g, '')
+    const ids = this.all.filter((id) => id !== except)
+    const guess = ids.find((id) => bare(id) === bare(typed)) ?? nearest(typed, ids)
+    return guess ? ` Did you mean "${guess}"?` : ''
+  }
 }

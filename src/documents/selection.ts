@@ -7,7 +7,7 @@ import type { Setup } from '../engine/setup.ts'
 import { BadInput, unless } from '../errors.ts'
 import { listFolder } from '../system/files.ts'
 import { findMarkdown, isMarkdown } from './files.ts'
-import { didYouMean, idKey } from './ids.ts'
+import { Ids } from './ids.ts'
 import type { Ticket, Tree } from './tickets.ts'
 
 export type Selection = Pick<Batch, 'paths' | 'ids'>
@@ -33,7 +33,7 @@ export function readSelection(root: string, cwd: string, setup: Setup, words: st
       const problem = places.some(existsSync)
         ? `${word} is not a Markdown file.`
         : `There is no file or folder ${word}.`
-      throw new BadInput(problem + didYouMean(word, modules), `Tickets are kept under ${folder}.`)
+      throw new BadInput(problem + new Ids(modules).didYouMean(word), `Tickets are kept under ${folder}.`)
     }
   }
   return { paths: [...paths], ids: [...ids] }
@@ -53,20 +53,20 @@ function fromRoot(root: string, place: string): string {
 }
 
 export function selected({ tickets }: Tree, { paths, ids }: Selection): Ticket[] {
-  const present = new Set(tickets.map(({ id }) => idKey(id)))
-  const unknown = ids.filter((id) => !present.has(idKey(id)))
+  const present = new Ids(tickets.map(({ id }) => id))
+  const unknown = ids.filter((id) => !present.has(id))
   if (unknown.length) {
     const folders = tickets.flatMap(({ document }) => posix.dirname(document).split('/'))
-    const names = [...new Set([...tickets.map(({ id }) => id), ...folders])]
+    const names = new Ids([...new Set([...tickets.map(({ id }) => id), ...folders])])
     throw new BadInput(
-      unknown.map((id) => `There is no ticket, module or path ${id}.${didYouMean(id, names)}`).join('\n'),
+      unknown.map((id) => `There is no ticket, module or path ${id}.${names.didYouMean(id)}`).join('\n'),
       'Run `agentcrew graph` to see the tickets.',
     )
   }
   const isUnder = (path: string, { document }: Ticket): boolean => `${document}/`.startsWith(`${path}/`)
   const empty = paths.filter((path) => !tickets.some((ticket) => isUnder(path, ticket)))
-  const wanted = new Set(ids.map(idKey))
-  const chosen = tickets.filter((ticket) => wanted.has(idKey(ticket.id)) || paths.some((path) => isUnder(path, ticket)))
+  const wanted = new Ids(ids)
+  const chosen = tickets.filter((ticket) => wanted.has(ticket.id) || paths.some((path) => isUnder(path, ticket)))
   if (chosen.length) return chosen
   throw new BadInput(
     `There is no ticket in ${empty.join(', ') || 'this selection'}.`,

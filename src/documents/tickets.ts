@@ -6,14 +6,13 @@ import type { TaskDefinition } from '../engine/state.ts'
 import { definitionOf, type NewTask } from '../engine/tasks.ts'
 import { BadInput } from '../errors.ts'
 import { findMarkdown } from './files.ts'
-import { didYouMean, idKey } from './ids.ts'
+import { Ids, idKey } from './ids.ts'
 import { nearMisses } from './near-misses.ts'
+import { fileTest, overlapsAmong } from './overlap.ts'
 import { missingParts } from './required.ts'
 import { type Draft, readDraft } from './ticket-file.ts'
 
-export const MAX_TICKETS = 10_000
-/** A guess looks at every id, and only the first problems are shown. */
-const MAX_GUESSES = 50
+const MAX_FILES = 10_000
 const MAX_CYCLE_SHOWN = 20
 
 export interface Ticket extends TaskDefinition {
@@ -34,91 +33,79 @@ export interface Tree {
  * needed without having a document, and they count as delivered. Bad content is never thrown.
  */
 export function readTree(root: string, setup: Setup, paths: string[], known: Set<string>): Tree {
-  const { folder, require } = setup.documents
+  const { folder, require, disjoint } = setup.documents
   const { files, problems } = findMarkdown(root, [folder, ...paths])
-  if (files.length > MAX_TICKETS) {
-    const message = `There are ${files.length} Markdown files to read, and the limit is ${MAX_TICKETS}.`
+  if (files.length > MAX_FILES) {
+    const message = `There are ${files.length} Markdown files to read, and the limit is ${MAX_FILES}.`
     return { tickets: [], problems: [{ file: folder, line: 1, message }], remarks: [] }
   }
   const drafts = files.flatMap((file) => readDraft(root, file) ?? [])
-  const owners = new Map<string, Draft>()
-  for (const draft of drafts) if (draft.id && !owners.has(idKey(draft.id))) owners.set(idKey(draft.id), draft)
-  const ids = new Map([...known, ...[...owners.values()].flatMap(({ id }) => id ?? [])].map((id) => [idKey(id), id]))
-  const spelled = (id: string): string => ids.get(idKey(id)) ?? id
-  const tree: Tree = { tickets: [], problems, remarks: [] }
-  let guesses = 0
+  const ids = new Ids([...drafts.flatMap(({ id }) => id || []), ...known])
+  const owners = new Map(drafts.toReversed().map((draft) => [idKey(draft.id ?? ''), draft]))
+  const ownerOf = (id: string): Draft => owners.get(idKey(id)) as Draft
+  const tickets: Ticket[] = []
+  const remarks: Problem[] = []
   for (const draft of drafts) {
-    const { id, document, needs, at } = draft
-    const owner = id ? owners.get(idKey(id)) : undefined
-    const misses = nearMisses(draft, (word) => ids.has(idKey(word)))
-    problems.push(...draft.problems, ...misses.problems)
-    tree.remarks.push(...misses.remarks)
-    if (owner && owner !== draft) {
-      const spelling = owner.id === id ? '' : `, as ${owner.id}: case does not tell ids apart`
-      problems.push(at('id', `${id} is already used by ${owner.document}${spelling}.`))
-    }
-    for (const need of needs.filter((need) => !ids.has(idKey(need.id)))) {
-      const guess =
-        guesses++ < MAX_GUESSES
-          ? didYouMean(
-              need.id,
-              [...ids.values()].filter((other) => other !== id),
-            )
-          : ''
-      problems.push(at(need.key, `names "${need.id}", and no ticket has that id.${guess}`))
-    }
+    const { id, document } = draft
+    const misses = nearMisses(draft, (word) => ids.has(word))
+    problems.push(...draft.problems, ...misses.problems, ...unknownNeeds(draft, ids))
+    remarks.push(...misses.remarks)
+    if (id && ownerOf(id) !== draft) problems.push(duplicate(draft, ownerOf(id)))
     if (!draft.task) continue
-    const { parent } = draft.task
-    const task = define(
-      setup,
-      draft,
-      { needs: needs.map((need) => spelled(need.id)), parent: parent && spelled(parent) },
-      problems,
-    )
-    problems.push(...missingParts(draft, task, require))
-    if (owner === draft) tree.tickets.push({ ...task, document, rank: 1 })
+    const { task, refusals } = define(setup, draft, ids)
+    problems.push(...refusals, ...missingParts(draft, task, require))
+    if (id && ownerOf(id) === draft) tickets.push({ ...task, document, rank: 1 })
   }
-  const draftOf = (id: string): Draft => owners.get(idKey(id)) as Draft
-  for (const cycle of cyclesOf(tree.tickets)) problems.push(cycleProblem(cycle, draftOf))
-  const ranks = ranksOf(tree.tickets)
-  for (const ticket of tree.tickets) ticket.rank = ranks.get(ticket.id) ?? 1
-  return tree
+  const delivered = new Ids([...known])
+  const overlaps = disjoint ? overlapsAmong(tickets, (id) => delivered.has(id), fileTest(root, tickets)) : []
+  for (const cycle of cyclesOf(tickets)) problems.push(cycleProblem(cycle, ownerOf))
+  for (const { id, message } of overlaps) problems.push(ownerOf(id).at('scope', message))
+  const ranks = ranksOf(tickets)
+  return { tickets: tickets.map((ticket) => ({ ...ticket, rank: ranks.get(ticket.id) ?? 1 })), problems, remarks }
 }
 
-/** The engine stops at a task's first mistake, so each key that it may refuse is also tried alone. */
-function define(
-  setup: Setup,
-  { id = '', task = {}, document, at }: Draft,
-  links: Partial<NewTask>,
-  problems: Problem[],
-): TaskDefinition {
-  let accepted: NewTask = { title: document.slice(-100), document }
-  const attempt = (key: string, fields: Partial<NewTask>): void => {
+export function requireSound({ problems }: Tree): void {
+  if (!problems.length) return
+  const next = `Correct ${problems.length > 1 ? 'these' : 'this'}, and check with \`agentcrew graph\`. No ticket starts until then.`
+  throw new BadInput(refusal(problems).message, next)
+}
+
+function unknownNeeds({ id, needs, at }: Draft, ids: Ids): Problem[] {
+  return needs
+    .filter((need) => !ids.has(need.id))
+    .map((need) => at(need.key, `names "${need.id}", and no ticket has that id.${ids.didYouMean(need.id, id)}`))
+}
+
+function duplicate({ id, at }: Draft, owner: Draft): Problem {
+  const spelling = owner.id === id ? '' : `, as ${owner.id}: case does not tell ids apart`
+  return at('id', `${id} is already used by ${owner.document}${spelling}.`)
+}
+
+/** The engine stops at a task's first mistake, so the keys are put to it one by one. */
+function define(setup: Setup, draft: Draft, ids: Ids): { task: TaskDefinition; refusals: Problem[] } {
+  const { id = '', task: { parent, body, ...written } = {}, document, needs, at } = draft
+  const refusals: Problem[] = []
+  let accepted: NewTask = { title: 'Untitled', document }
+  for (const [key, value] of Object.entries({ ...written, body })) {
+    if (value === undefined) continue
     try {
-      definitionOf(setup, id, { ...accepted, ...fields })
-      accepted = { ...accepted, ...fields }
+      definitionOf(setup, id, { ...accepted, [key]: value })
+      accepted = { ...accepted, [key]: value }
     } catch (error) {
       if (!(error instanceof BadInput)) throw error
-      problems.push({ ...at(key, ''), message: error.explanation.replace('\n', ' ') })
+      refusals.push({ ...at(key, ''), message: error.explanation.replace('\n', ' ') })
     }
   }
-  for (const [key, value] of Object.entries({ ...task, ...links }))
-    if (value !== undefined) attempt(key, { [key]: value })
-  return definitionOf(setup, id, accepted)
+  const links = { needs: needs.map((need) => ids.spelled(need.id)), parent: parent && ids.spelled(parent) }
+  return { task: definitionOf(setup, id, { ...accepted, ...links }), refusals }
 }
 
-function cycleProblem(cycle: string[], draftOf: (id: string) => Draft): Problem {
+function cycleProblem(cycle: string[], ownerOf: (id: string) => Draft): Problem {
   const [first = '', second = first] = cycle
-  const { needs, at } = draftOf(first)
+  const { needs, at } = ownerOf(first)
   const key = needs.find(({ id }) => idKey(id) === idKey(second))?.key ?? 'needs'
   if (cycle.length === 1) return at(key, `makes a cycle: ${first} → ${first}. A ticket cannot need itself.`)
   const shown =
     cycle.length > MAX_CYCLE_SHOWN ? [...cycle.slice(0, 10), `(${cycle.length - 15} more)`, ...cycle.slice(-5)] : cycle
   return at(key, `makes a cycle, in which each needs the next: ${[...shown, first].join(' → ')}.`)
-}
-
-export function requireSound({ problems }: Tree): void {
-  if (!problems.length) return
-  const next = `Nothing was started. Correct ${problems.length > 1 ? 'these' : 'this'}, and check with \`agentcrew graph\`.`
-  throw new BadInput(refusal(problems).message, next)
 }

@@ -132,23 +132,22 @@ export function cyclesOf(nodes: Node[]): string[][] {
   return cycles
 }
 
-/** Gives a test of whether one node needs another, however indirectly. Behind a cycle, it says yes. */
-export function dependence(nodes: Node[]): (id: string, need: string) => boolean {
-  const order = layers(link(nodes)).flat()
-  const places = new Map(order.map(({ id }, place) => [id, place]))
-  const rows: Uint32Array[] = []
-  for (const { needs } of order) {
-    const row = new Uint32Array((rows.length >>> 5) + 1)
-    for (const { id } of needs) {
-      const place = places.get(id) as number
-      const inherited = rows[place] as Uint32Array
-      for (let word = 0; word < inherited.length; word++) row[word] = (row[word] ?? 0) | (inherited[word] ?? 0)
-      row[place >>> 5] = (row[place >>> 5] ?? 0) | (1 << place)
-    }
-    rows.push(row)
+/**
+ * For each of `nodes`, those that could run at the same time, since neither needs the other however indirectly.
+ * Bit n stands for `nodes[n]`. What is on a cycle, or behind one, runs with nothing.
+ */
+export function companionsOf(nodes: Node[]): bigint[] {
+  const vertices = link(nodes)
+  const order = layers(vertices).flat()
+  const bits = new Map(vertices.map((vertex, place) => [vertex, 1n << BigInt(place)]))
+  const union = (some: Vertex[], sets: Map<Vertex, bigint>): bigint =>
+    some.reduce((all, vertex) => all | (sets.get(vertex) ?? 0n), 0n)
+  const reach = (inOrder: Vertex[], edges: 'needs' | 'dependents'): Map<Vertex, bigint> => {
+    const sets = new Map<Vertex, bigint>()
+    for (const vertex of inOrder) sets.set(vertex, union([vertex], bits) | union(vertex[edges], sets))
+    return sets
   }
-  return (id, need) => {
-    const [from, to] = [places.get(id), places.get(need)]
-    return from === undefined || (to !== undefined && ((rows[from]?.[to >>> 5] ?? 0) & (1 << to)) !== 0)
-  }
+  const [before, after] = [reach(order, 'needs'), reach(order.toReversed(), 'dependents')]
+  const all = union(order, bits)
+  return vertices.map((vertex) => all & ~((before.get(vertex) ?? all) | (after.get(vertex) ?? all)))
 }

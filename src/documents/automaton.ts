@@ -1,0 +1,99 @@
+// A glob as a machine that reads a path one character at a time, so that two globs can be walked side by side.
+// It is built from picomatch's own regular expression, and so agrees with the check of what a run has written.
+import picomatch from 'picomatch'
+
+/** A step that reads a character, or one that reads none: anywhere, at the start, at the end, or before the end. */
+interface Edge {
+  on: RegExp | '' | '^' | '$' | '(?=.)'
+  to: Point
+}
+
+interface Point {
+  id: number
+  edges: Edge[]
+}
+
+export interface Place {
+  id: number
+  /** The glob matches what has been read. */
+  isMatch: boolean
+  /** How many ways are still open. With none, the glob matches nothing that begins so. */
+  ways: number
+  after: (character: string) => Place
+}
+
+const TOKENS = /\(\?=\.\)|\(\?[:=!]|\[(?:\\.|[^\]])*\]|\\.|[*+?]\??|./gs
+
+/** As in `matches`, the pattern's plain text counts too, and a folder stands for everything in it. */
+export function automatonOf(pattern: string, mayBeFolder: boolean): Place {
+  const plain = (text: string): string => text.replace(/\W/g, '\\$&')
+  const under = mayBeFolder ? [`${plain(pattern.replace(/\/\*\*$/, ''))}/.*`] : []
+  const [start, end] = compile([picomatch.makeRe(pattern, { dot: true }).source, plain(pattern), ...under].join('|'))
+  const places = new Map<string, Place>()
+  const placeAt = (from: Point[], anchor: '^' | ''): Place => {
+    const points = spread(from, [anchor, '(?=.)'])
+    const key = anchor + [...new Set(from.map(({ id }) => id))].sort().join()
+    const next = new Map<string, Place>()
+    const read = (character: string): Point[] =>
+      points
+        .flatMap(({ edges }) => edges.filter(({ on }) => on instanceof RegExp && on.test(character)))
+        .map(({ to }) => to)
+    const place = places.get(key) ?? {
+      id: places.size,
+      isMatch: spread(from, ['$']).includes(end),
+      ways: points.length,
+      after: (character) => {
+        if (!next.has(character)) next.set(character, placeAt(read(character), ''))
+        return next.get(character) as Place
+      },
+    }
+    places.set(key, place)
+    return place
+  }
+  return placeAt([start], '^')
+}
+
+/** Where `from` leads without reading. */
+function spread(from: Point[], anchors: Edge['on'][]): Point[] {
+  const points = new Set(from)
+  for (const { edges } of points) for (const { on, to } of edges) if (on === '' || anchors.includes(on)) points.add(to)
+  return [...points]
+}
+
+/** Thompson's construction. Other look-aheads are skipped: they rule out "." and "..", which no path here has. */
+function compile(source: string): [start: Point, end: Point] {
+  const tokens = [...(source.match(TOKENS) ?? [])].reverse()
+  let count = 0
+  const point = (): Point => ({ id: count++, edges: [] })
+  const link = (from: Point, to: Point, on: Edge['on'] = ''): Point => {
+    from.edges.push({ on, to })
+    return to
+  }
+  const group = (start: Point): Point => {
+    const end = point()
+    let last = start
+    for (let token = tokens.pop(); token && token !== ')'; token = tokens.pop()) {
+      if (token === '|') {
+        link(last, end)
+        last = start
+        continue
+      }
+      const first = link(last, point())
+      const after = atom(token, first)
+      const repeat = /^[*+?]/.test(tokens.at(-1) ?? '') ? tokens.pop()?.[0] : undefined
+      last = link(after, point())
+      if (repeat === '*' || repeat === '+') link(after, first)
+      if (repeat === '*' || repeat === '?') link(first, last)
+    }
+    return link(last, end)
+  }
+  const atom = (token: string, first: Point): Point => {
+    if (token === '(' || token === '(?:') return group(first)
+    if (token === '^' || token === '$' || token === '(?=.)') return link(first, point(), token)
+    if (token[0] !== '(') return link(first, point(), new RegExp(token))
+    group(point())
+    return link(first, point())
+  }
+  const start = point()
+  return [start, group(start)]
+}
