@@ -9,6 +9,7 @@ import { JobFailed, unless } from '../errors.ts'
 import { inboxPath } from '../inbox/paths.ts'
 import { readIfThere, readJson, writeFile } from '../system/files.ts'
 import { crewId } from '../system/identity.ts'
+import { thisBoot } from '../system/process.ts'
 
 export interface Launch {
   /** Readable by the user alone. The roles' generated files lie here too. */
@@ -18,6 +19,8 @@ export interface Launch {
   tmux: string | null
   agents: Partial<Record<AgentName, string>>
   env: Record<string, string>
+  /** A launch does not outlast a restart of the machine. */
+  boot?: string
 }
 
 const PRIVATE = 0o600
@@ -41,7 +44,8 @@ function folderOf(root: string): string {
 }
 
 export function readLaunch(root: string): Launch | undefined {
-  return readJson<Launch>(join(folderOf(root), 'launch.json'))
+  const launch = readJson<Launch>(join(folderOf(root), 'launch.json'))
+  return launch?.boot && launch.boot !== thisBoot() ? undefined : launch
 }
 
 export function programOf(launch: Launch, agent: AgentName): string {
@@ -57,7 +61,7 @@ export function recordLaunch(root: string, programs: Pick<Launch, 'tmux' | 'agen
   const folder = ownFolder(root)
   if (folderOf(root) !== folder) forgetLaunch(root)
   mkdirSync(folder, { recursive: true, mode: 0o700 })
-  const launch: Launch = { folder, node: process.execPath, ...programs, env: inheritedEnv() }
+  const launch: Launch = { folder, node: process.execPath, ...programs, env: inheritedEnv(), boot: thisBoot() }
   // A `stop` that removes the folder just now has won, and the launch will say so.
   unless(['ENOENT'], undefined, () => {
     // Some people's home folder is a repository.

@@ -7,7 +7,7 @@ const MAX_REMINDERS = 2
 const FIRST_RETRY_MS = 5000
 const LONGEST_RETRY_MS = 5 * 60_000
 /** Failed turns in a row before the user is asked. A subscription's limit can last for five hours. */
-const MAX_FAILURES = { passing: 100, other: 3 }
+export const MAX_FAILURES = { passing: 100, other: 3 }
 const PASSING_ERRORS = ['rate_limit', 'overloaded', 'server_error']
 
 export function turnBegan(d: Decision, role: string, byUser: boolean): void {
@@ -43,11 +43,15 @@ export function remind(d: Decision, role: string): void {
   d.raise({ kind: 'stall', text, role, task: run.task, run: run.id })
 }
 
+export function retryDelay(failures: number): number {
+  return Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS)
+}
+
 export function turnFailed(d: Decision, role: string, error: string, message: string): void {
   const { failures } = memberOf(d.state, role)
   const kind = error === 'authentication_failed' ? 'login' : 'errors'
   const retries = kind === 'login' ? 0 : MAX_FAILURES[PASSING_ERRORS.includes(error) ? 'passing' : 'other']
-  const dueAt = failures < retries ? d.clock.now + Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS) : null
+  const dueAt = failures < retries ? d.clock.now + retryDelay(failures) : null
   d.emit({ type: 'role.limited', role, error, dueAt })
   dropDialogs(d, role)
   // The roles share one account, so one ask speaks for them all.

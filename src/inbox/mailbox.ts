@@ -32,6 +32,11 @@ export function markOf(name: string): string {
   return `[mail ${serial(labelOf(name).seq)} from `
 }
 
+export function mailText(name: string, from: string, body: string): string {
+  // No text can pass for the start of another mail.
+  return `${markOf(name)}${from}]\n${body.replace(/\[(?=mail \d)/g, '[quoted ')}\n`
+}
+
 export class Mailbox {
   constructor(
     readonly root: string,
@@ -60,8 +65,7 @@ export class Mailbox {
       const draft = this.path('tmp', randomUUID())
       mkdirSync(draft)
       try {
-        // No text can pass for the start of another mail.
-        writeFileSync(join(draft, 'mail'), `${markOf(name)}${from}]\n${body.replace(/\[(?=mail \d)/g, '[quoted ')}\n`)
+        writeFileSync(join(draft, 'mail'), mailText(name, from, body))
         // A rename replaces an empty folder, but never a full one. So only the first draft becomes the marker.
         writeFileSync(join(draft, 'posted'), '')
         unless(['ENOTEMPTY', 'EEXIST'], undefined, () => renameSync(draft, marker))

@@ -8,7 +8,7 @@ import { inboxPath } from './paths.ts'
 export type Post = 'timer' | `waiter-${string}` | `tools-${string}`
 
 export interface Presence extends ProcessId {
-  /** The pane that it serves. */
+  /** The pane or the supervisor that it serves. */
   owner?: number
 }
 
@@ -17,7 +17,11 @@ export function announce(root: string, post: Post, owner?: number): void {
 }
 
 export function resign(root: string, post: Post): void {
-  if (holds(root, post)) rmSync(inboxPath(root, 'processes', post), { force: true })
+  if (holds(root, post)) forgetPost(root, post)
+}
+
+export function forgetPost(root: string, post: Post): void {
+  rmSync(inboxPath(root, 'processes', post), { force: true })
 }
 
 export function holderOf(root: string, post: Post): Presence | undefined {

@@ -34,7 +34,7 @@ function ps(...args: string[]): string {
 export function identify(pid: number): ProcessId | undefined {
   if (hasProc) {
     const ticks = statOf(pid)[19]
-    return ticks ? { pid, started: `${readProc('sys/kernel/random/boot_id').slice(0, 8)}-${ticks}` } : undefined
+    return ticks ? { pid, started: `${thisBoot()}-${ticks}` } : undefined
   }
   const started = /^[^Z\s]\S*\s+(.+)/.exec(ps('-o', 'state=', '-o', 'lstart=', '-p', String(pid)))?.[1]
   return started ? { pid, started } : undefined
@@ -42,6 +42,14 @@ export function identify(pid: number): ProcessId | undefined {
 
 export function thisProcess(): ProcessId {
   return identify(process.pid) as ProcessId
+}
+
+let boot: string | undefined
+
+/** Tells this start of the machine from any other. A clock cannot, since it may be set, or stand still in sleep. */
+export function thisBoot(): string {
+  boot ??= hasProc ? readProc('sys/kernel/random/boot_id').slice(0, 8) : ps('-o', 'lstart=', '-p', '1')
+  return boot
 }
 
 export function isAlive(id: ProcessId | null | undefined): boolean {

@@ -16,14 +16,10 @@ export const CONFIRMED_TOOLS = ['decide', 'retry_task', 'push']
 export function permissionsFor(setup: Setup, role: Role): Permissions {
   const { commands, qaCommand } = setup
   const configured = [...Object.values(commands), qaCommand?.startsWith('/') ? null : qaCommand]
-  const prefixes = [
-    ...READ_ONLY_GIT.map((subcommand) => `git ${subcommand}`),
-    ...configured.flatMap((command) => (command ? partsOf(command) : [])),
-  ]
   const skill = qaCommand?.match(/^\/(\S+)/)?.[1]
   const allow = [
     'mcp__crew',
-    ...prefixes.map((prefix) => `Bash(${prefix.replace(/[\\()*]/g, '\\$&')} *)`),
+    ...commandRules([...READ_ONLY_GIT.map((subcommand) => `git ${subcommand}`), ...configured]),
     ...devserverRules(setup, role),
     ...(skill ? [`Skill(${skill})`] : []),
     ...role.allow,
@@ -35,6 +31,11 @@ export function permissionsFor(setup: Setup, role: Role): Permissions {
     // The third would move the work out of the checkout that is audited.
     deny: ['AskUserQuestion', 'EnterPlanMode', 'EnterWorktree'],
   }
+}
+
+export function commandRules(commands: (string | null)[]): string[] {
+  const prefixes = commands.flatMap((command) => (command ? partsOf(command) : []))
+  return prefixes.map((prefix) => `Bash(${prefix.replace(/[\\()*]/g, '\\$&')} *)`)
 }
 
 /** A rule matches the command as it is written, so each way to quote the address needs one. */
