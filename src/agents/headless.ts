@@ -40,8 +40,8 @@ export interface Failure {
 }
 
 export interface Reading {
-  /** Whether the agent has told of its turn's end, good or bad. One that was killed has not. */
-  ended: boolean
+  /** The events show that a signal has cut the turn short. This matters where the exit code does not tell. */
+  interrupted: boolean
   failure?: Failure
   /** Its last words. */
   said: string

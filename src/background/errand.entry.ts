@@ -1,4 +1,4 @@
-// What the crew runs with no terminal: a reconcile, the timer, a task's worker, or the user's notify command.
+// What the crew runs with no terminal: a reconcile, the timer, a task's worker, a run's supervisor, or the user's notify command.
 import { type Errand, logFailure } from '../crew/background.ts'
 import { Crew } from '../crew/crew.ts'
 import { ownIdentity } from '../system/identity.ts'
@@ -11,6 +11,11 @@ async function run(crew: Crew, errand: Errand): Promise<void> {
       return (await import('../crew/timer.ts')).runTimer(crew)
     case 'work':
       return (await import('../delivery/worker.ts')).work(crew, errand[1])
+    case 'run':
+      return (await import('../crew/headless/supervisor.ts')).superviseRun(crew, errand[1], errand[2])
+    case 'bury':
+      await (await import('../crew/headless/ending.ts')).bury(crew, errand[1])
+      return (await import('../crew/reconcile.ts')).reconcile(crew)
     case 'notify':
       return (await import('../crew/announce.ts')).notify(crew, errand[1])
   }

@@ -8,7 +8,7 @@ import { adoptedSetup } from '../crew/setup-cache.ts'
 import { USER } from '../engine/state.ts'
 import { BadInput } from '../errors.ts'
 import { requireCheckout } from '../git/root.ts'
-import { roleIn } from '../system/identity.ts'
+import { ownIdentity, roleIn } from '../system/identity.ts'
 import { warn } from './output.ts'
 
 /** For a command that starts work, with the config as it is now. A role cannot make the crew adopt one. */
@@ -49,7 +49,7 @@ export async function viewCrew(cwd: string): Promise<Crew> {
 
 /** Who adds or cancels a task: the lead may, as with its tools, and no other role. */
 export function steererOf({ root, setup }: Crew, what: string): string {
-  if (roleIn(root) === setup.lead) return setup.lead
+  if (roleIn(root) === setup.lead && !ownIdentity().run) return setup.lead
   requireUser(root, what)
   return USER
 }

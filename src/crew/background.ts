@@ -1,14 +1,24 @@
 // The crew's own short-lived processes. They have no terminal, so what goes wrong in them goes to a file.
-import { appendFileSync } from 'node:fs'
+import { appendFileSync, rmSync, statSync } from 'node:fs'
 import { CREW } from '../engine/state.ts'
 import { explain, unless } from '../errors.ts'
 import { inboxPath } from '../inbox/paths.ts'
 import { packagePath } from '../package.ts'
+import { writeFile } from '../system/files.ts'
 import { identityEnv } from '../system/identity.ts'
 import { startOrphan } from '../system/process.ts'
 import { inheritedEnv, readLaunch } from './launch-record.ts'
 
-export type Errand = ['reconcile'] | ['timer'] | ['work', task: string] | ['notify', ask: string]
+export type Errand =
+  | ['reconcile']
+  | ['timer']
+  | ['work', task: string]
+  | ['run', id: string, mail: string]
+  | ['bury', run: string]
+  | ['notify', ask: string]
+
+/** An errand that has not shown itself after this long may have been killed on its way. */
+const STARTING_MS = 5000
 
 export function errandOf(root: string, errand: Errand): { argv: string[]; env: Record<string, string> } {
   const launch = readLaunch(root)
@@ -21,6 +31,24 @@ export function errandOf(root: string, errand: Errand): { argv: string[]; env: R
 export function startErrand(root: string, ...errand: Errand): void {
   const { argv, env } = errandOf(root, errand)
   startOrphan(argv, root, env)
+}
+
+/** A process needs a while to claim its work, and each reconcile meanwhile would start another, only for that to lose. */
+export function startErrandOnce(root: string, ...errand: Errand): void {
+  const marker = markerOf(root, errand)
+  const startedAt = statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0
+  if (Math.abs(Date.now() - startedAt) < STARTING_MS) return
+  startErrand(root, ...errand)
+  writeFile(marker, String(Date.now()))
+}
+
+/** The errand has claimed its work, or found that there is none. */
+export function arrive(root: string, ...errand: Errand): void {
+  rmSync(markerOf(root, errand), { force: true })
+}
+
+function markerOf(root: string, errand: Errand): string {
+  return inboxPath(root, 'processes', `starting-${errand.join('-')}`)
 }
 
 let lastLogged = ''

@@ -1,8 +1,8 @@
 // Who is running a command: the user, or one of the crew's own processes.
-import { CREW } from '../engine/state.ts'
+import { CREW, type Run, type State } from '../engine/state.ts'
 import { BadInput } from '../errors.ts'
 import { descendsFromCrew } from '../system/family.ts'
-import { roleIn } from '../system/identity.ts'
+import { ownIdentity, roleIn } from '../system/identity.ts'
 
 /** The role that is calling. It is undefined for the user alone. */
 export function callerIn(root: string): string | undefined {
@@ -14,5 +14,15 @@ export function requireUser(root: string, what: string): void {
   throw new BadInput(
     `Only the user can ${what}, and this command was started inside the crew.`,
     'Run it in a terminal of your own. A role uses its `ask` tool instead.',
+  )
+}
+
+/** A role may have a pane and several headless processes at once, and a run is held by only one of them. */
+export function requireHolder(state: State, run: Run): void {
+  const { run: own, owner } = ownIdentity()
+  if (run.headless ? own === run.id && state.headless[own]?.process.pid === owner : !own) return
+  throw new BadInput(
+    `${run.id} is held by another process of ${run.role}, and only that one can report on it.`,
+    own && own !== run.id ? `Your run is ${own}.` : 'Do nothing more for it.',
   )
 }

@@ -5,15 +5,18 @@ import { explain } from '../errors.ts'
 import { writeStatusFile } from '../inbox/views.ts'
 import { logFailure } from './background.ts'
 import type { Crew } from './crew.ts'
+import { ensureSupervisors } from './headless/ensure.ts'
 import { carryOut } from './outbox.ts'
-import { supervise } from './roles/supervise.ts'
-import { ensureTimer, markReconciled, reconciledUpTo } from './upkeep.ts'
+import { supervise, takeStock } from './roles/supervise.ts'
+import { ensureTimer, hasLostLaunch, markReconciled, reconciledUpTo } from './upkeep.ts'
 import { ensureWorkers } from './workers.ts'
 
 export async function reconcile(crew: Crew): Promise<void> {
   // This process keeps its own place, so that it mends any view that it wrote from an older state.
   let done = reconciledUpTo(crew)
   try {
+    // Before anything is started for a crew that a reboot has ended.
+    if (hasLostLaunch(crew)) await takeStock(crew)
     do {
       crew.commit(() => {})
       if (dueRuns(crew.state, crew.setup).length) await (await import('./dispatch.ts')).dispatchRuns(crew)
@@ -21,6 +24,7 @@ export async function reconcile(crew: Crew): Promise<void> {
       await carryOut(crew, done, head)
       writeStatusFile(crew.root, state)
       await ensureWorkers(crew)
+      ensureSupervisors(crew, state)
       await supervise(crew)
       done = head
     } while (crew.journal.read().head !== done)

@@ -11,6 +11,7 @@ import { workspaceOf } from '../engine/worktree.ts'
 import { BadInput, JobFailed, unless } from '../errors.ts'
 import { commitOf, snapshot, versionsIn } from '../git/trees.ts'
 import { writeFile } from '../system/files.ts'
+import { requireHolder } from './caller.ts'
 import type { Crew } from './crew.ts'
 import { act, settle } from './reconcile.ts'
 import { recordUsage } from './usage.ts'
@@ -24,6 +25,7 @@ export interface Submission extends ReportInput {
 export async function submitReport(crew: Crew, input: Submission, reporter: string | undefined): Promise<void> {
   const { root, state, setup } = crew
   const run = reportableRun(state, setup, input.run, reporter)
+  if (reporter) requireHolder(state, run)
   const task = requireTask(state, run.task)
   const text = reportText(task, run, input)
   if (hasLostWorktree(crew, task)) {
@@ -36,7 +38,7 @@ export async function submitReport(crew: Crew, input: Submission, reporter: stri
   const audited = isWritingRun(task, run) ? await claimChanges(crew, task, run, input.files ?? []) : undefined
   const changes = input.verdict === 'pass' ? await writeOutput(crew, task, run, text, audited) : audited
   await act(crew, (d) => {
-    if (reporter) recordUsage(d, root, reporter, task.id)
+    if (reporter && !run.headless) recordUsage(d, root, reporter, task.id)
     report(d, input, reporter, changes)
   })
 }

@@ -1,6 +1,7 @@
 // Ends this checkout's roles and whatever they have started.
 import { rmSync } from 'node:fs'
 import which from 'which'
+import type { HeadlessProcess } from '../engine/headless.ts'
 import { crewEnded, roleEnded } from '../engine/roles.ts'
 import { isOnDuty, memberOf, openTasks } from '../engine/select.ts'
 import type { State } from '../engine/state.ts'
@@ -11,6 +12,7 @@ import { crewId } from '../system/identity.ts'
 import { isAlive } from '../system/process.ts'
 import { closePane, listPanes } from '../tmux/panes.ts'
 import type { Crew } from './crew.ts'
+import { bury, interrupt, untilGone } from './headless/ending.ts'
 import { requireAgent } from './launch.ts'
 import { forgetLaunch, inheritedEnv, readLaunch } from './launch-record.ts'
 import { settle } from './reconcile.ts'
@@ -35,9 +37,11 @@ export async function stopRole(crew: Crew, role: string, options: StopOptions): 
   crew.commit((d) => isOnDuty(d.state, role) && d.emit({ type: 'role.stopped', role }))
   await letFinish(crew, options, (state) => {
     if (isOnDuty(state, role)) throw new Relaunched(role)
-    return isFinishing(state, role) ? [role] : []
+    return [...(isFinishing(state, role) ? [role] : []), ...runsInProgress(state, role)]
   })
+  await interruptRuns(crew.state, role)
   await sweep(crew.root, role)
+  for (const [id] of processesOf(crew.state, role)) await untilGone(crew, id)
   crew.commit((d) => {
     recordUsage(d, crew.root, role)
     roleEnded(d, role)
@@ -53,13 +57,15 @@ export async function stopCrew(crew: Crew, options: StopOptions): Promise<void> 
       if (state.launched) throw new Relaunched('The crew')
       const landing = openTasks(state).filter(({ landing, worker }) => landing && isAlive(worker))
       const busy = Object.keys(state.roles).filter((role) => isFinishing(state, role))
-      return [...busy, ...landing.map(({ id }) => `the commit of ${id}`)]
+      return [...busy, ...runsInProgress(state), ...landing.map(({ id }) => `the commit of ${id}`)]
     })
+    await interruptRuns(crew.state)
   } catch (error) {
     if (!(error instanceof Relaunched)) await sweep(crew.root)
     throw error
   }
   await sweep(crew.root)
+  for (const id of Object.keys(crew.state.headless)) await bury(crew, id)
   crew.commit((d) => {
     // The panes of a launch that has come in between must stay in the journal, or nobody would look after them.
     if (d.state.launched) return
@@ -85,6 +91,18 @@ export async function purge(root: string): Promise<void> {
 
 function isFinishing(state: State, role: string): boolean {
   return isWorking(state, role) && isAlive(memberOf(state, role).process)
+}
+
+function processesOf(state: State, role?: string): [string, HeadlessProcess][] {
+  return Object.entries(state.headless).filter(([, living]) => !role || living.role === role)
+}
+
+function runsInProgress(state: State, role?: string): string[] {
+  return processesOf(state, role).flatMap(([id, { process }]) => (isAlive(process) ? id : []))
+}
+
+async function interruptRuns(state: State, role?: string): Promise<void> {
+  await Promise.all(processesOf(state, role).map(([, living]) => interrupt(living)))
 }
 
 async function letFinish(

@@ -8,6 +8,7 @@ import { readIfThere, writeFile } from '../system/files.ts'
 import { isAlive } from '../system/process.ts'
 import { startErrand } from './background.ts'
 import { type Crew, clockNow } from './crew.ts'
+import { readLaunch } from './launch-record.ts'
 import { takesMail } from './mail/delivery.ts'
 import { unsettledRoles } from './roles/health.ts'
 
@@ -26,6 +27,7 @@ export function needsTimer(crew: Crew): boolean {
   const members = Object.entries(state.roles)
   return (
     liveRuns(state).some(({ role = '' }) => isAgent(setup, role) && isOnDuty(state, role)) ||
+    Object.keys(state.headless).length > 0 ||
     asksWhere(state, (ask) => ask.leadsUntil !== undefined || ask.process !== undefined).length > 0 ||
     members.some(([, { dueAt, status }]) => dueAt !== null || status === 'busy') ||
     (state.launched && state.pausedDay === clockNow().day && openTasks(state).length > 0) ||
@@ -41,5 +43,9 @@ export function ensureTimer(crew: Crew): void {
 
 /** Whether the files or the journal say something that is no longer so. */
 export function isOutOfDate(crew: Crew): boolean {
-  return reconciledUpTo(crew) < crew.journal.read().head || unsettledRoles(crew).length > 0
+  return reconciledUpTo(crew) < crew.journal.read().head || unsettledRoles(crew).length > 0 || hasLostLaunch(crew)
+}
+
+export function hasLostLaunch({ root, state }: Crew): boolean {
+  return state.launched && !readLaunch(root)
 }

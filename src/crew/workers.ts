@@ -2,7 +2,7 @@ import { tasksWithJobs } from '../engine/jobs.ts'
 import { CREW, type Task } from '../engine/state.ts'
 import { endFamily } from '../system/family.ts'
 import { isAlive } from '../system/process.ts'
-import { startErrand } from './background.ts'
+import { startErrandOnce } from './background.ts'
 import type { Crew } from './crew.ts'
 
 /** Starts a worker for each task that has a job and no living one. If two start, the journal lets one go on. */
@@ -11,7 +11,7 @@ export async function ensureWorkers(crew: Crew): Promise<void> {
   const due = tasksWithJobs(state, crew.setup)
   for (const task of Object.values(state.tasks)) {
     if (isAlive(task.worker)) continue
-    if (due.includes(task)) startErrand(root, 'work', task.id)
+    if (due.includes(task)) startErrandOnce(root, 'work', task.id)
     else if (task.worker) await clearAway(crew, task)
   }
 }

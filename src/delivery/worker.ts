@@ -1,5 +1,5 @@
 // The process that does a task's jobs: its workspace, its checks, its dev server and its commit.
-import { logFailure } from '../crew/background.ts'
+import { arrive, logFailure } from '../crew/background.ts'
 import type { Crew } from '../crew/crew.ts'
 import { settle } from '../crew/reconcile.ts'
 import { endLeftovers } from '../crew/workers.ts'
@@ -25,7 +25,9 @@ export async function work(crew: Crew, id: string): Promise<void> {
   // Its successor finds by this mark whatever it leaves running.
   process.env[OWNER_VARIABLE] = String(process.pid)
   await endLeftovers(crew.root, requireTask(crew.state, id))
-  if (!crew.commit((d) => claimJobs(d, id, thisProcess(), isAlive))) return
+  const isMine = crew.commit((d) => claimJobs(d, id, thisProcess(), isAlive))
+  arrive(crew.root, 'work', id)
+  if (!isMine) return
   for (;;) {
     const job = crew.commit((d) => {
       const due = dueJob(d.state, d.setup, requireTask(d.state, id))

@@ -72,7 +72,7 @@ function startRun(d: Decision, task: Task, step: Step): void {
   const role = roleFor(task, step)
   const serve = Boolean(role && step.serve && d.setup.devserver && d.setup.commands.dev)
   const writes = writesFor(d, task, step, role)
-  const headless = isHeadless(d.setup.roles[role ?? ''], task, writes) || undefined
+  const headless = isHeadless(d.setup.roles[role ?? ''], task, writes) || step.headless
   d.emit({ type: 'run.started', task: task.id, run, step: step.name, attempt, role, writes, serve, headless })
   if (step.action) d.emit({ type: 'run.dispatched', task: task.id, run })
 }

@@ -2,6 +2,7 @@
 import { BadInput } from '../errors.ts'
 import { spentOn } from './budget.ts'
 import type { Decision } from './decision.ts'
+import { declineLogin } from './headless.ts'
 import { acceptText } from './mail-limits.ts'
 import { nudgeWaiting } from './roles.ts'
 import { completeRun, howToPass, recordChanges } from './runs.ts'
@@ -126,8 +127,9 @@ function steerTask(d: Decision, ask: Ask, task: Task, answer: string): void {
   }
 }
 
-function steerCrew(d: Decision, { kind, role = '', subject = '' }: Ask, yes: boolean): void {
+function steerCrew(d: Decision, { id, kind, role = '', subject = '' }: Ask, yes: boolean): void {
   if (kind === 'budget' && !yes) d.emit({ type: 'budget.declined', day: subject })
+  if (kind === 'login' && !yes) declineLogin(d, id)
   if (!yes) return
   if (kind === 'budget') d.emit({ type: 'budget.raised', subject, spent: spentOn(d.state, subject) })
   if (kind === 'chatter') d.emit({ type: 'chatter.allowed', pair: subject })

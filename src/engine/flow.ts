@@ -41,4 +41,7 @@ export interface Step {
   /** It may add files, and change none that the task found. */
   addOnly?: boolean
   serve: boolean
+  /** For a run dispatched by hand: it is headless whatever its role's runner, and may cost this much. */
+  headless?: true
+  maxUsd?: number
 }

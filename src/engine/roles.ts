@@ -85,6 +85,7 @@ export function roleEnded(d: Decision, role: string): void {
 export function crewEnded(d: Decision): void {
   if (d.state.launched) d.emit({ type: 'crew.stopped' })
   for (const role of Object.keys(d.state.roles)) roleEnded(d, role)
+  d.drop((ask) => ask.kind === 'login')
   // No lead is left to answer these, and their deadline would keep the timer running.
   for (const { id } of asksWhere(d.state, (ask) => ask.leadsUntil !== undefined))
     d.emit({ type: 'ask.escalated', ask: id })

@@ -1,6 +1,6 @@
 import type { Batch, Order } from './batch.ts'
 import type { Flow } from './flow.ts'
-import type { HeadlessProcess } from './headless.ts'
+import type { HeadlessProcess, Tries } from './headless.ts'
 import type { Worktree } from './worktree.ts'
 
 export const VERDICTS = ['pass', 'fail', 'blocked'] as const
@@ -108,6 +108,7 @@ export interface Run {
   writes: string[][]
   /** A fresh process does it, and not the role's pane. */
   headless?: true
+  tries?: Tries
   /** The run waits for the dev server, or has it at `url`. */
   serve: boolean
   url?: string

@@ -8,16 +8,16 @@ import { announce } from '../inbox/presence.ts'
 import { packageVersion } from '../package.ts'
 import { ownIdentity } from '../system/identity.ts'
 import { leadTools } from './lead-tools.ts'
-import { roleTools } from './role-tools.ts'
+import { headlessTools, paneTools } from './role-tools.ts'
 
-const { root, role, owner } = ownIdentity()
+const { root, role, owner, run } = ownIdentity()
 const crew = await Crew.join(root)
-const tools = role === crew.setup.lead ? [...roleTools, ...leadTools] : roleTools
+const tools = run ? headlessTools(run) : [...paneTools, ...(role === crew.setup.lead ? leadTools : [])]
 
 const server = new Server({ name: 'crew', version: packageVersion() }, { capabilities: { tools: {} } })
 server.setRequestHandler(ListToolsRequestSchema, () => {
   // The role counts as ready only now, once the answer is on its way.
-  setImmediate(() => announce(root, `tools-${role}`, owner))
+  setImmediate(() => announce(root, `tools-${run ?? role}`, owner))
   return { tools: tools.map(({ call: _call, ...listed }) => listed) }
 })
 server.setRequestHandler(CallToolRequestSchema, async ({ params }) => {

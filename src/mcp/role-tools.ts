@@ -6,14 +6,17 @@ import { submitReport } from '../crew/report.ts'
 import { describeStatus } from '../crew/views/describe-status.ts'
 import { describeDelivery } from '../crew/views/mail.ts'
 import { statusOf } from '../crew/views/status.ts'
+import { openHeadlessRun } from '../engine/headless.ts'
 import { askQuestion, sendMail } from '../engine/mail.ts'
 import { VERDICTS } from '../engine/state.ts'
+import { BadInput } from '../errors.ts'
 import { type Tool, tool } from './tool.ts'
 
 const body = z.string()
 
-export const roleTools: Tool[] = [
-  tool(
+/** `own` is the one run of a headless process. */
+function reportTool(own?: string): Tool {
+  return tool(
     'report',
     'End the run that you hold. `body` is Markdown. Give `files` or `acceptance` only if the assignment asks.',
     {
@@ -24,29 +27,47 @@ export const roleTools: Tool[] = [
       acceptance: z.array(z.object({ met: z.boolean(), evidence: z.string() })).optional(),
     },
     async (crew, role, input) => {
+      if (own && !openHeadlessRun(crew.state, own)) {
+        throw new BadInput(`${own} is over: it has been reported or withdrawn.`, 'Do nothing more, and end your turn.')
+      }
+      if (own && input.run !== own) throw new BadInput(`You do not hold ${input.run}.`, `Your run is ${own}.`)
       await submitReport(crew, input, role)
-      return `Recorded: ${input.verdict}. You no longer hold ${input.run}. Any further work comes as mail.`
+      const next = own ? 'End your turn now.' : 'Any further work comes as mail.'
+      return `Recorded: ${input.verdict}. You no longer hold ${input.run}. ${next}`
     },
-  ),
-  tool('send', 'Send a role a message.', { to: z.string(), body }, async (crew, role, { to, body }) => {
+  )
+}
+
+function sendTool(aboutReply: string): Tool {
+  return tool('send', 'Send a role a message.', { to: z.string(), body }, async (crew, role, { to, body }) => {
     await act(crew, (d) => sendMail(d, role, to, body))
-    return `${describeDelivery(crew, to)} Any reply comes as mail.`
-  }),
-  tool(
-    'ask',
-    "Ask a question: a worker's goes to the lead, the lead's to the user.",
-    { body },
-    async (crew, role, { body }) => {
-      const id = await act(crew, (d) => askQuestion(d, role, body))
-      const next = role === crew.setup.lead ? 'Put it to the user here as well, and end your turn.' : 'End your turn.'
-      return `Asked as ${id}. ${next} The answer will wake you.`
-    },
-  ),
-  tool('status', 'Show the roles, open tasks and asks.', {}, (crew) => describeStatus(statusOf(crew))),
-  tool(
-    'remember',
-    'Keep one lasting fact for your later conversations.',
-    { body },
-    (crew, role, { body }) => `Kept in ${remember(crew.root, role, body)}.`,
-  ),
-]
+    return `${describeDelivery(crew, to)} ${aboutReply}`
+  })
+}
+
+const askTool = tool(
+  'ask',
+  "Ask a question: a worker's goes to the lead, the lead's to the user.",
+  { body },
+  async (crew, role, { body }) => {
+    const id = await act(crew, (d) => askQuestion(d, role, body))
+    const next = role === crew.setup.lead ? 'Put it to the user here as well, and end your turn.' : 'End your turn.'
+    return `Asked as ${id}. ${next} The answer will wake you.`
+  },
+)
+
+const statusTool = tool('status', 'Show the roles, open tasks and asks.', {}, (crew) => describeStatus(statusOf(crew)))
+
+const rememberTool = tool(
+  'remember',
+  'Keep one lasting fact for your later conversations.',
+  { body },
+  (crew, role, { body }) => `Kept in ${remember(crew.root, role, body)}.`,
+)
+
+export const paneTools: Tool[] = [reportTool(), sendTool('Any reply comes as mail.'), askTool, statusTool, rememberTool]
+
+/** No mail reaches a headless process, so it cannot ask. */
+export function headlessTools(run: string): Tool[] {
+  return [reportTool(run), sendTool('No reply can reach you.'), statusTool, rememberTool]
+}

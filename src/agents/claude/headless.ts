@@ -1,45 +1,60 @@
-// Claude Code as a headless process: `claude -p`, and the events that it prints.
+// Claude Code as a headless process: `claude -p`, which waits for its MCP servers and denies whatever would be a dialog.
 import { join } from 'node:path'
-import { NO_SPEND } from '../../engine/spend.ts'
 import { packagePath } from '../../package.ts'
-import type { HeadlessAgent, HeadlessInvocation, HeadlessStart, Reading } from '../headless.ts'
-import { permissionsFor } from './permissions.ts'
+import type { HeadlessAgent, HeadlessInvocation, HeadlessStart } from '../headless.ts'
+import { commandRules, type Permissions, permissionsFor } from './permissions.ts'
+import { describeEvent, readEvents, type StreamEvent } from './stream.ts'
 
-interface Event {
-  type?: string
-  is_error?: boolean
-  result?: string
-  total_cost_usd?: number
-}
+const EDITING_TOOLS = ['Edit', 'Write', 'NotebookEdit']
+/** Nothing wakes a headless process later. */
+const WAKING_TOOLS = ['ScheduleWakeup', 'CronCreate']
 
-export const claudeHeadless: HeadlessAgent<Event> = {
+export const claudeHeadless: HeadlessAgent<StreamEvent> = {
   limitsMoney: true,
   login: 'Run `claude` and /login there',
   invocationOf,
-  read,
-  describe: ({ result }) => (result ? [result] : []),
+  read: readEvents,
+  describe: describeEvent,
 }
 
-function invocationOf({ setup, role, node, folder, ...start }: HeadlessStart): HeadlessInvocation {
+function invocationOf(start: HeadlessStart): HeadlessInvocation {
+  const { role, node, folder } = start
   const prompt = join(folder, 'prompt.md')
   const settings = join(folder, 'settings.json')
   const mcp = join(folder, 'mcp.json')
   const server = { command: node, args: [packagePath('dist', 'mcp.js')], alwaysLoad: true }
-  const flags = ['--settings', settings, '--mcp-config', mcp, '--append-system-prompt-file', prompt]
+  const guard = { type: 'command', command: node, args: [packagePath('dist', 'guard.js')] }
+  const hooks = { PreToolUse: [{ matcher: 'Bash|Write|Edit|MultiEdit|NotebookEdit', hooks: [guard] }] }
+  const flags = {
+    '--output-format': 'stream-json',
+    '--settings': settings,
+    '--mcp-config': mcp,
+    '--append-system-prompt-file': prompt,
+    '--permission-mode': role.permissionMode ?? 'acceptEdits',
+    '--model': role.model,
+    '--effort': role.effort,
+    '--max-budget-usd': start.maxUsd?.toString(),
+  }
+  const given = Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : []))
   return {
-    args: ['-p', '--output-format', 'stream-json', '--verbose', ...flags],
+    // The event stream is the record, and the user's own list of conversations stays theirs.
+    args: ['-p', '--verbose', '--no-session-persistence', ...given],
     env: {},
     files: {
       [prompt]: start.prompt,
-      [settings]: JSON.stringify({ permissions: permissionsFor(setup, role) }, null, 2),
+      [settings]: JSON.stringify({ permissions: permissionsOf(start), hooks }, null, 2),
       [mcp]: JSON.stringify({ mcpServers: { crew: server } }, null, 2),
     },
   }
 }
 
-function read(events: Event[]): Reading {
-  const result = events.findLast(({ type }) => type === 'result')
-  const said = result?.result ?? ''
-  const failure = result?.is_error ? ({ kind: 'other', message: said } as const) : undefined
-  return { ended: Boolean(result), failure, said, spend: { ...NO_SPEND, usd: result?.total_cost_usd ?? 0 } }
+function permissionsOf({ root, workspace, setup, role, writes, commands }: HeadlessStart): Permissions {
+  const { allow, deny } = permissionsFor(setup, role)
+  // `--add-dir` would open the checkout to edits as well. The rule is a gitignore pattern.
+  const checkout = workspace === root ? [] : [`Read(/${root.replace(/[\\*?[\]()]/g, '\\$&')}/**)`]
+  return {
+    allow: [...allow, ...commandRules(commands), ...checkout],
+    ask: [],
+    deny: [...deny, ...WAKING_TOOLS, ...(writes ? [] : EDITING_TOOLS)],
+  }
 }

@@ -3,11 +3,12 @@ import type { AskView, Status } from './status.ts'
 import { describeProgress, type TaskView } from './tasks.ts'
 
 export function describeStatus({ launched, roles, tasks, asks }: Status): string {
-  const roleRows = roles.map(({ name, state, since, run, mail }) => [
+  const roleRows = roles.map(({ name, state, since, runner, runs, mail }) => [
     name,
-    state,
+    // Only a pane can be switched off.
+    state === 'off' && runner !== 'tmux' ? runner : state,
     since && state !== 'off' ? elapsed(since) : '',
-    [run, mail > 0 && `${mail} undelivered`].filter(Boolean).join(', '),
+    [...runs, mail > 0 && `${mail} undelivered`].filter(Boolean).join(', '),
   ])
   return [
     asks.length > 0 && `Needs you\n${indented(describeAsks(asks), '  ')}`,

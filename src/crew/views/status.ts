@@ -1,9 +1,11 @@
 // The crew at a glance, as data.
 import { wasInterrupted } from '../../agents/claude/user-settings.ts'
 import { CHOICES } from '../../engine/answers.ts'
-import { heldRun, memberOf, openTasks, usersAsks } from '../../engine/select.ts'
-import { enabledRoles } from '../../engine/setup.ts'
-import type { AskKind, Member, State } from '../../engine/state.ts'
+import { isStoppedByBudget } from '../../engine/budget.ts'
+import { openHeadlessRuns, waitsForLogin } from '../../engine/headless.ts'
+import { heldRun, isOnDuty, memberOf, openTasks, usersAsks } from '../../engine/select.ts'
+import { enabledRoles, type Role } from '../../engine/setup.ts'
+import type { AskKind, Member, Run, State } from '../../engine/state.ts'
 import { Mailbox } from '../../inbox/mailbox.ts'
 import type { Crew } from '../crew.ts'
 import { type TaskView, taskView } from './tasks.ts'
@@ -14,6 +16,9 @@ export interface RoleView {
   session: string | null
   pid: number | null
   since: string | null
+  runner: Role['runner']
+  /** All the runs that it holds, and the first of them. */
+  runs: string[]
   run: string | null
   /** Mail that has not reached it. */
   mail: number
@@ -42,7 +47,7 @@ export function statusOf({ root, state, setup }: Crew): Status {
   const names = new Set([...enabledRoles(setup).map(({ name }) => name), ...stillUp])
   return {
     launched: state.launched,
-    roles: [...names].map((name) => roleView(root, state, name)),
+    roles: [...names].map((name) => roleView(root, state, name, setup.roles[name]?.runner ?? 'tmux')),
     tasks: openTasks(state).map(({ id }) => taskView({ state, setup }, id)),
     asks: askViews(state),
   }
@@ -54,16 +59,37 @@ export function askViews(state: State): AskView[] {
   })
 }
 
-function roleView(root: string, state: State, name: string): RoleView {
+function roleView(root: string, state: State, name: string, runner: Role['runner']): RoleView {
   const member = memberOf(state, name)
   const needsUser = member.pane !== null && usersAsks(state).some(({ role }) => role === name)
+  const ofPane = needsUser ? 'needs-you' : wasInterrupted(member, 1000) ? 'idle' : member.status
+  const headless = openHeadlessRuns(state).filter(({ role }) => role === name)
+  // A pane that works or is in trouble speaks for the role.
+  const shown = (['off', 'idle'].includes(ofPane) && headlessState(state, name, headless)) || {
+    state: ofPane,
+    since: member.since,
+  }
+  const agent = Object.values(state.headless).find(({ role, child }) => role === name && child)?.child
+  const runs = [heldRun(state, name) ?? [], ...headless].flat().map(({ id }) => id)
   return {
     name,
-    state: needsUser ? 'needs-you' : wasInterrupted(member, 1000) ? 'idle' : member.status,
+    state: shown.state,
     session: member.pane?.session ?? null,
-    pid: member.process?.pid ?? member.pane?.pid ?? null,
-    since: member.since ? new Date(member.since).toISOString() : null,
-    run: heldRun(state, name)?.id ?? null,
+    pid: member.process?.pid ?? member.pane?.pid ?? agent?.pid ?? null,
+    since: shown.since ? new Date(shown.since).toISOString() : null,
+    runner,
+    runs,
+    run: runs[0] ?? null,
     mail: new Mailbox(root, name).undelivered().length,
   }
+}
+
+function headlessState(state: State, name: string, runs: Run[]): { state: RoleView['state']; since: number } | false {
+  const living = Object.values(state.headless).find(({ role }) => role === name)
+  if (living) return { state: 'busy', since: living.since }
+  if (!isOnDuty(state, name)) return false
+  const asking = runs.find((run) => waitsForLogin(state, run))
+  if (asking) return { state: 'needs-you', since: asking.since }
+  const run = runs.find(({ task }) => !isStoppedByBudget(state, task))
+  return run ? { state: run.tries?.dueAt ? 'limited' : 'starting', since: run.since } : false
 }

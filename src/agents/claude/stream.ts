@@ -1,0 +1,109 @@
+// What `claude -p --output-format stream-json` prints.
+import { addSpend, NO_SPEND } from '../../engine/spend.ts'
+import type { Spend } from '../../engine/state.ts'
+import type { Failure, Reading } from '../headless.ts'
+
+interface Block {
+  type?: string
+  text?: string
+  name?: string
+  input?: Record<string, unknown>
+  content?: string | Block[]
+  is_error?: boolean
+}
+
+type Usage = Partial<Record<`${'input' | 'output' | 'cache_read_input' | 'cache_creation_input'}_tokens`, number>>
+type ModelUsage = Partial<Record<`${'input' | 'output' | 'cacheReadInput' | 'cacheCreationInput'}Tokens`, number>>
+
+export interface StreamEvent {
+  type?: string
+  subtype?: string
+  message?: { id?: string; content?: string | Block[]; usage?: Usage }
+  /** The kind of an API error, on the message that stands for it and on a retry. */
+  error?: string
+  parent_tool_use_id?: string | null
+  /** The rest is a result's. Its figures are the process's so far, with those of its subagents. */
+  is_error?: boolean
+  result?: string
+  errors?: string[]
+  terminal_reason?: string
+  total_cost_usd?: number
+  usage?: Usage
+  modelUsage?: Record<string, ModelUsage>
+}
+
+const KINDS: Record<string, Failure['kind']> = {
+  authentication_failed: 'login',
+  rate_limit: 'passing',
+  overloaded: 'passing',
+  server_error: 'passing',
+}
+
+export function readEvents(events: StreamEvent[]): Reading {
+  // A background command that ends begins another turn, with a result of its own.
+  const at = events.findLastIndex(({ type }) => type === 'result')
+  const result = events[at]
+  const answers = events.filter(({ type, parent_tool_use_id: parent }) => type === 'assistant' && !parent)
+  const said = answers.map(({ message }) => textOf(message?.content)).findLast(Boolean) ?? result?.result ?? ''
+  const spend = addSpend(result && spendIn(result), spendOfMessages(events.slice(at + 1)))
+  // On SIGINT it prints an error result, and exits 0.
+  if (result?.terminal_reason?.startsWith('aborted')) return { interrupted: true, said, spend }
+  if (!result?.is_error && !result?.subtype?.startsWith('error')) return { interrupted: false, said, spend }
+  const message = result.result || result.errors?.join('\n') || (result.subtype ?? 'an unnamed error')
+  return { interrupted: false, failure: { kind: KINDS[answers.at(-1)?.error ?? ''] ?? 'other', message }, said, spend }
+}
+
+function spendIn({ modelUsage, usage, total_cost_usd: usd = 0 }: StreamEvent): Spend {
+  const models = Object.values(modelUsage ?? {}).map((model) => ({
+    input: model.inputTokens ?? 0,
+    output: model.outputTokens ?? 0,
+    cacheRead: model.cacheReadInputTokens ?? 0,
+    cacheWrite: model.cacheCreationInputTokens ?? 0,
+    usd: 0,
+  }))
+  return { ...(models.length ? models.reduce((sum, spend) => addSpend(sum, spend)) : spendOf(usage)), usd }
+}
+
+/** Each block of a message is an event that repeats the message's usage. Only a result tells of money. */
+function spendOfMessages(events: StreamEvent[]): Spend {
+  const latest = new Map(events.map(({ message }) => [message?.id, message?.usage]))
+  return [...latest.values()].reduce((sum: Spend, usage) => addSpend(sum, spendOf(usage)), NO_SPEND)
+}
+
+function spendOf(usage: Usage = {}): Spend {
+  return {
+    input: usage.input_tokens ?? 0,
+    output: usage.output_tokens ?? 0,
+    cacheRead: usage.cache_read_input_tokens ?? 0,
+    cacheWrite: usage.cache_creation_input_tokens ?? 0,
+    usd: 0,
+  }
+}
+
+export function describeEvent({ type, subtype, message, error }: StreamEvent): string[] {
+  if (subtype === 'api_retry') return [`! ${error}, trying again`]
+  return blocksOf(message?.content).flatMap((block) => {
+    if (block.type === 'tool_use') return `> ${block.name?.replace(/^mcp__crew__/, '')} ${subjectOf(block)}`.trimEnd()
+    if (block.is_error) return `! ${firstLine(textOf(block.content))}`
+    return (type === 'assistant' && block.text) || []
+  })
+}
+
+function subjectOf({ input = {} }: Block): string {
+  const subject = input.command ?? input.file_path ?? input.pattern ?? input.url ?? input.verdict ?? input.description
+  return firstLine(String(subject ?? ''))
+}
+
+function firstLine(text: string): string {
+  return text.trim().split('\n', 1)[0] ?? ''
+}
+
+function blocksOf(content: string | Block[] = []): Block[] {
+  return typeof content === 'string' ? [{ text: content }] : content
+}
+
+function textOf(content?: string | Block[]): string {
+  return blocksOf(content)
+    .flatMap(({ text }) => text ?? [])
+    .join('\n')
+}

@@ -1,0 +1,116 @@
+// Starts the agent of a headless run, and keeps what it prints.
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { appendFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { createInterface } from 'node:readline'
+import type { Readable } from 'node:stream'
+import { headlessAgent } from '../../agents/headless.ts'
+import { grantToRun } from '../../engine/checks.ts'
+import { triesOf } from '../../engine/headless.ts'
+import { requireRole, requireTask, stepOf } from '../../engine/select.ts'
+import { dollars } from '../../engine/spend.ts'
+import { CREW, type ProcessId, type Run } from '../../engine/state.ts'
+import { laneEnv, workspaceOf } from '../../engine/worktree.ts'
+import { writesAnything } from '../../engine/writes.ts'
+import { JobFailed } from '../../errors.ts'
+import { mailName, mailText } from '../../inbox/mailbox.ts'
+import { runFile } from '../../inbox/paths.ts'
+import { logFile } from '../../inbox/run-log.ts'
+import { packagePath } from '../../package.ts'
+import { readIfThere } from '../../system/files.ts'
+import { identityEnv, OWNER_VARIABLE, RUN_VARIABLE } from '../../system/identity.ts'
+import { identify } from '../../system/process.ts'
+import { withoutSecrets } from '../../system/secrets.ts'
+import { readText } from '../../system/text.ts'
+import { logFailure } from '../background.ts'
+import type { Crew } from '../crew.ts'
+import { type Launch, programOf, writePrivate } from '../launch-record.ts'
+import { composePrompt } from '../roles/prompt.ts'
+
+export interface AgentProcess {
+  /** Absent if it has gone already. */
+  id: ProcessId | undefined
+  /** The exit code, or the name of the signal. */
+  exited: Promise<number | string>
+  /** All its output is in the logs. That can take until its last child has gone. */
+  drained: Promise<unknown>
+}
+
+/** Where the run's generated files lie while it has a process. No role's name has a dot, as a run's id does. */
+export function folderOf(launch: Launch, run: string): string {
+  return join(launch.folder, run)
+}
+
+export async function startAgent(crew: Crew, launch: Launch, run: Run): Promise<AgentProcess> {
+  const { root, setup } = crew
+  const task = requireTask(crew.state, run.task)
+  const role = requireRole(setup, run.role ?? '')
+  const program = programOf(launch, role.agent)
+  const workspace = workspaceOf(root, task)
+  const assignment = await assignmentOf(crew, run)
+  const { TMUX: _tmux, TMUX_PANE: _pane, ...inherited } = launch.env
+  const identity = { ...identityEnv(root, role.name), [OWNER_VARIABLE]: String(process.pid), [RUN_VARIABLE]: run.id }
+  const env = { ...inherited, PWD: workspace, ...laneEnv(task), ...role.env, ...identity }
+  const invocation = headlessAgent(role.agent).invocationOf({
+    root,
+    workspace,
+    setup,
+    role,
+    env,
+    node: launch.node,
+    prompt: `${composePrompt(root, setup, role.name)}\n${readText(packagePath('templates', 'runtime', 'headless.md'))}`,
+    writes: writesAnything(run.writes),
+    commands: task.check && task.grants.includes(grantToRun(task.check)) ? [task.check] : [],
+    maxUsd: moneyLeft(run, stepOf(task, run.step).maxUsd),
+    folder: folderOf(launch, run.id),
+  })
+  for (const [path, text] of Object.entries(invocation.files)) writePrivate(launch, path, text)
+  const whole = { ...env, ...invocation.env, ...role.env, ...identity }
+  const child = spawn(program, invocation.args, { cwd: workspace, env: whole, detached: true })
+  await once(child, 'spawn').catch((error: Error) => {
+    throw new JobFailed(`${program} could not be run (${error.message}).`, 'Run `agentcrew doctor`.')
+  })
+  // It may exit without reading this.
+  child.stdin.on('error', () => {}).end(assignment)
+  const name = { task: task.id, run: run.id, number: triesOf(run).count + 1 }
+  return {
+    id: identify(child.pid as number),
+    exited: once(child, 'exit').then(([code, signal]) => code ?? signal),
+    drained: Promise.all([
+      capture(root, child.stdout, logFile(name, 'jsonl'), env),
+      capture(root, child.stderr, logFile(name, 'stderr'), env),
+    ]),
+  }
+}
+
+/** In the form of mail, so that one protocol serves both runners. */
+async function assignmentOf(crew: Crew, run: Run): Promise<string> {
+  const { id, mail: seq = 0 } = run
+  const file = join(crew.root, runFile(run, 'md'))
+  // The file is a view, which a power cut may have emptied.
+  if (!readIfThere(file)) await (await import('../mail/assignment.ts')).postAssignment(crew, { run: id, seq })
+  return mailText(mailName({ seq, kind: 'assignment' }), CREW, (readIfThere(file) ?? '').trimEnd())
+}
+
+/** A limit is the run's, however many processes it takes. */
+function moneyLeft(run: Run, limit: number | undefined): number | null {
+  if (limit === undefined) return null
+  const left = limit - triesOf(run).usd
+  if (left > 0) return left
+  throw new JobFailed(`Its earlier processes have used up its budget of ${dollars(limit)}.`)
+}
+
+function capture(root: string, input: Readable, file: string, env: Record<string, string>): Promise<unknown> {
+  const path = join(root, file)
+  writeFileSync(path, '')
+  const lines = createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY }).on('line', (line) => {
+    try {
+      appendFileSync(path, `${withoutSecrets(line, env)}\n`)
+    } catch (error) {
+      // A log that cannot be kept is no reason to lose the work.
+      logFailure(root, error)
+    }
+  })
+  return once(lines, 'close')
+}

@@ -1,0 +1,43 @@
+// What the processes of a headless run have printed. Each has a file for its stdout, and one for its stderr.
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import { join } from 'node:path'
+import { INBOX_DIR } from '../config/paths.ts'
+import { unless } from '../errors.ts'
+
+export interface LogName {
+  task: string
+  run: string
+  number: number
+}
+
+/** From the repository's root. */
+export function logFile({ task, run, number }: LogName, stream: 'jsonl' | 'stderr'): string {
+  return `${INBOX_DIR}/${task}/runs/${run}.${number}.${stream}`
+}
+
+/** Gives a function that reads the whole lines which have been added since it was last called. */
+export function tailOf(root: string, name: LogName, stream: 'jsonl' | 'stderr'): () => string[] {
+  let offset = 0
+  return () => {
+    const descriptor = unless(['ENOENT'], undefined, () => openSync(join(root, logFile(name, stream)), 'r'))
+    if (descriptor === undefined) return []
+    try {
+      const buffer = Buffer.alloc(Math.max(0, fstatSync(descriptor).size - offset))
+      readSync(descriptor, buffer, { position: offset })
+      const end = buffer.lastIndexOf('\n') + 1
+      offset += end
+      return buffer.toString('utf8', 0, end).split('\n').filter(Boolean)
+    } finally {
+      closeSync(descriptor)
+    }
+  }
+}
+
+/** A wrapper script may print lines of its own among the agent's. */
+export function eventIn(line: string): object | undefined {
+  try {
+    return line.startsWith('{') ? (JSON.parse(line) as object) : undefined
+  } catch {
+    return undefined
+  }
+}

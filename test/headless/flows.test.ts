@@ -1,0 +1,145 @@
+import { expect, test } from 'vitest'
+import { SCRIPTED_USAGE } from '../../src/agents/scripted/model.ts'
+import { bash, crewTool, gate, report } from '../support/live.ts'
+import { INBOX } from '../support/project.ts'
+import { headlessCrew } from './crew.ts'
+
+const LANES = {
+  workspace: 'worktree',
+  steps: [
+    { name: 'build', role: 'dev' },
+    { name: 'check', action: 'check' },
+    { name: 'land', action: 'land' },
+  ],
+}
+const toolsOf = ({ tools }) => tools.map(({ name }) => name)
+
+test('headless roles take a task to its commit, each run in a fresh process whose use is counted once', async () => {
+  const crew = await headlessCrew({ roles: { teamlead: { runner: 'headless' } } })
+  await crew.add()
+  await crew.ended()
+  await crew.quiet()
+  expect(crew.committed()).toEqual(['src/TASK-1.js'])
+  expect(crew.cues.map(({ run, from }) => [run.id, from])).toEqual(
+    ['build', 'review', 'qa'].map((step) => [`TASK-1.${step}.1`, 'crew']),
+  )
+  expect(new Set(crew.requests.map(({ conversation }) => conversation)).size).toBe(3)
+  expect(crew.events('process.ended').map(({ cause }) => cause)).toEqual(['over', 'over', 'over'])
+
+  const [build, review] = crew.cues.map(({ request }) => request)
+  expect(build.system).toContain('You are running headless')
+  expect(toolsOf(build)).toEqual(expect.arrayContaining(['Write', 'Edit']))
+  expect(toolsOf(review).filter((name) => /Write|Edit/.test(name))).toEqual([])
+  // The reviewer is the lead, and has none of the lead's tools.
+  expect(toolsOf(review).filter((name) => name.startsWith('mcp__'))).toEqual(
+    ['remember', 'report', 'send', 'status'].map((name) => `mcp__crew__${name}`),
+  )
+
+  const { total, tasks } = await crew.json('cost')
+  expect(total.input_tokens).toBe(crew.requests.length * SCRIPTED_USAGE.input_tokens)
+  expect(total.usd).toBeGreaterThan(0)
+  expect(tasks['TASK-1']).toEqual(total)
+})
+
+test('runs of one role go side by side, and none can report on another', async () => {
+  const both = gate()
+  const refusals = []
+  const crew = await headlessCrew({
+    roles: { qa: { allow: ['Bash(agentcrew *)'] } },
+    parts: {
+      async *look(cue) {
+        await both.wait()
+        if (cue.run.task === 'TASK-2') await crew.ended('TASK-1')
+        else {
+          refusals.push(yield report({ run: { id: 'TASK-2.look.1', step: 'look' } }, 'fail'))
+          refusals.push(yield bash('agentcrew report TASK-2.look.1 --verdict fail'))
+        }
+        yield report(cue)
+      },
+    },
+  })
+  await crew.task('look')
+  await crew.task('look')
+  const { child } = await crew.running('TASK-1.look.1')
+  await crew.running('TASK-2.look.1')
+  const runs = ['TASK-1.look.1', 'TASK-2.look.1']
+  expect(await crew.role('qa')).toMatchObject({ state: 'busy', pid: child.pid, run: runs[0], runs, session: null })
+  expect(await crew.ok('status')).toMatch(
+    /teamlead +manual\n +dev +headless\n +qa +busy .*TASK-1.look.1, TASK-2.look.1/,
+  )
+  expect((await crew.run('report', runs[0], '--verdict', 'pass')).code).toBe(2)
+
+  both.open()
+  await crew.ended('TASK-2')
+  expect(refusals).toMatchObject([
+    { isError: true, text: expect.stringContaining('Your run is TASK-1.look.1') },
+    { isError: true, text: expect.stringContaining('held by another process of qa') },
+  ])
+  await crew.quiet()
+  expect(await crew.role('qa')).toMatchObject({ state: 'off', pid: null, runs: [] })
+})
+
+test("in a worktree it has its port, and reads the user's checkout but cannot write there", async () => {
+  const seen = {}
+  const crew = await headlessCrew({
+    folder: 'my [shop] (2) é',
+    flows: { lanes: LANES },
+    config: { delivery: { mode: 'autonomous' } },
+    roles: { dev: { allow: ['Bash(sh where.sh)'] } },
+    files: { 'where.sh': 'echo "$(pwd -P) $PORT $FLAVOUR $AGENTCREW_RUN"\n' },
+    env: { FLAVOUR: 'mint' },
+    parts: {
+      async *build(cue, { edit, dir }) {
+        seen.worktree = crew.state().tasks['TASK-1'].worktree
+        seen.where = yield bash('sh where.sh')
+        seen.read = yield { tool: 'Read', input: { file_path: `${dir}/notes.md` } }
+        seen.write = yield { tool: 'Write', input: { file_path: `${dir}/src/stray.js`, content: '' } }
+        seen.dialog = yield bash('sh -c "echo unasked"')
+        yield* edit('src/cart.js', 'export const cart = []\n')
+        yield report(cue)
+      },
+    },
+  })
+  crew.write('notes.md', 'Not committed.\n')
+  await crew.task('lanes')
+  await crew.ended()
+  expect(seen.where.text).toBe(`${seen.worktree.path} ${seen.worktree.port} mint TASK-1.build.1`)
+  expect(seen.read.text).toContain('Not committed.')
+  expect([seen.write.isError, seen.dialog.isError]).toEqual([true, true])
+  expect(crew.events('ask.raised')).toEqual([])
+  expect(crew.exists('src/stray.js')).toBe(false)
+  expect(crew.committed()).toEqual(['src/cart.js'])
+})
+
+test('a secret that it prints is not in its log', async () => {
+  const crew = await headlessCrew({
+    roles: { qa: { allow: ['Bash(sh leak.sh)'] } },
+    files: { 'leak.sh': 'echo "the key is $ANTHROPIC_API_KEY"\n' },
+    parts: {
+      async *look(cue) {
+        yield bash('sh leak.sh')
+        yield crewTool('remember', { body: 'Nothing leaks.' })
+        yield report(cue)
+      },
+    },
+  })
+  await crew.task('look')
+  await crew.ended()
+  await crew.quiet()
+  const log = crew.read(`${INBOX}/TASK-1/runs/TASK-1.look.1.1.jsonl`)
+  expect(log).toContain('the key is [hidden]')
+  expect(log).not.toContain(crew.env.ANTHROPIC_API_KEY)
+})
+
+test('what a run has spent counts before the next one starts', async () => {
+  const steps = ['first', 'second'].map((name) => ({ name, role: 'qa' }))
+  const crew = await headlessCrew({
+    flows: { twice: { workspace: 'none', steps } },
+    config: { budget: { task: { usd: 0.01 } } },
+  })
+  await crew.task('twice')
+  const { id } = await crew.asked('budget')
+  expect(crew.events('process.started').map(({ run }) => run)).toEqual(['TASK-1.first.1'])
+  await crew.ok('answer', id, 'yes')
+  await crew.ended()
+})
