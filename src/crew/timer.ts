@@ -17,6 +17,7 @@ const SPARE_TICKS = 3
 /** Notices what fires no hook, and passes deadlines. */
 export async function tick(crew: Crew): Promise<void> {
   await watchRoles(crew)
+  if (crew.state.batch) await (await import('./batch.ts')).pickUpTickets(crew)
   await reconcile(crew)
 }
 

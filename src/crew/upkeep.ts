@@ -1,4 +1,5 @@
 // Whether the crew needs looking after. While it does, one timer process reconciles every second.
+import { HUMAN } from '../engine/flow.ts'
 import { tasksWithJobs } from '../engine/jobs.ts'
 import { asksWhere, isAgent, isOnDuty, liveRuns, openTasks } from '../engine/select.ts'
 import { Mailbox } from '../inbox/mailbox.ts'
@@ -32,6 +33,9 @@ export function needsTimer(crew: Crew): boolean {
     members.some(([, { dueAt, status }]) => dueAt !== null || status === 'busy') ||
     (state.launched && state.pausedDay === clockNow().day && openTasks(state).length > 0) ||
     tasksWithJobs(state, setup).length > 0 ||
+    // A batch looks for new tickets while its work goes on, and once more at its end.
+    (state.batch !== null &&
+      (liveRuns(state).some(({ role }) => role !== HUMAN) || !openTasks(state).some(({ document }) => document))) ||
     members.some(([role]) => takesMail(state, role) && new Mailbox(root, role).undelivered().length > 0) ||
     isOutOfDate(crew)
   )

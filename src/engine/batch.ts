@@ -1,5 +1,11 @@
 // What `start` asks for: which documents to deliver, and how.
+import { BadInput } from '../errors.ts'
+import { grantToRun, isApproved } from './checks.ts'
+import type { Decision } from './decision.ts'
+import { asksWhere, isOpen } from './select.ts'
 import type { Mode } from './setup.ts'
+import { CREW, type State, type Task, type TaskDefinition, USER } from './state.ts'
+import { endTask, resumeTask, retryTask } from './tasks.ts'
 
 export interface Order {
   mode: Mode
@@ -15,4 +21,141 @@ export interface Batch {
   ids: string[]
   lanes: number
   order: Order
+}
+
+/** The documents that a batch has selected, and what its branch says of them. */
+export interface Found {
+  tickets: TaskDefinition[]
+  delivered: Set<string>
+  /** Done according to the journal, and missing from the branch: it was reset, or is another one. */
+  undone: Set<string>
+}
+
+const FIELDS = [
+  'title',
+  'body',
+  'tags',
+  'needs',
+  'scope',
+  'priority',
+  'flow',
+  'role',
+  'parent',
+  'check',
+  'document',
+  'rank',
+] as const
+
+export function tasksOf({ tasks }: State, { paths, ids }: Pick<Batch, 'paths' | 'ids'>): Task[] {
+  const wanted = new Set(ids.map((id) => id.toUpperCase()))
+  const isSelected = ({ id, document }: Task): boolean =>
+    document !== undefined &&
+    (wanted.has(id.toUpperCase()) || paths.some((path) => `${document}/`.startsWith(`${path}/`)))
+  return Object.values(tasks).filter(isSelected)
+}
+
+/** The tickets that are still to be delivered, without the needs that are met. It refuses if any could never start. */
+export function undelivered(state: State, { tickets, delivered, undone }: Found): TaskDefinition[] {
+  const due = tickets
+    .filter(({ id }) => !delivered.has(id))
+    .map((ticket) => ({ ...ticket, needs: ticket.needs.filter((id) => !delivered.has(id)) }))
+  const ids = new Set(due.map(({ id }) => id))
+  const taken = new Map(Object.values(state.tasks).map((task) => [task.id.toUpperCase(), task]))
+  const isComing = (id: string): boolean => {
+    const task = state.tasks[id]
+    return ids.has(id) || (task !== undefined && !undone.has(id) && (isOpen(task) || task.status === 'done'))
+  }
+  const problems = due.flatMap(({ id, needs, document }) => {
+    const twin = taken.get(id.toUpperCase())
+    const clash =
+      twin && (twin.id !== id || !twin.document)
+        ? [`${document}: another task has had the id ${twin.id}. Give this one another.`]
+        : []
+    const unmet = needs.filter((need) => !isComing(need))
+    return [
+      ...clash,
+      ...unmet.map((need) => `${id} needs ${need}, which is neither delivered nor among these. Name it as well.`),
+    ]
+  })
+  if (problems.length) throw new BadInput(problems.join('\n'), 'Nothing was started.')
+  return due
+}
+
+/** The user's `start`. It approves the tickets' checks as they are now, and takes up again what has not worked out. */
+export function startBatch(d: Decision, batch: Batch, found: Found): void {
+  const due = undelivered(d.state, found)
+  d.emit({ type: 'batch.started', batch })
+  for (const ticket of due) {
+    const { id } = ticket
+    const known = d.state.tasks[id]
+    if (known?.status === 'done' && !found.undone.has(id)) continue
+    if (!known) d.emit({ type: 'task.added', task: id, definition: ticket, by: USER })
+    else if (known.status === 'done') d.emit({ type: 'task.redefined', task: id, definition: ticket, anew: true })
+    else if (known.runs.every(({ status }) => status === 'complete')) redefine(d, known, ticket)
+    const task = d.state.tasks[id] as Task
+    const hasNewMode = task.order?.mode !== batch.order.mode
+    order(d, task, batch.order)
+    if (task.check && task.check === ticket.check && !isApproved(task)) {
+      d.emit({ type: 'task.steered', task: id, grants: [grantToRun(task.check)] })
+      tryAgain(d, task, true)
+    } else tryAgain(d, task, hasNewMode)
+  }
+  dropDelivered(d, found)
+}
+
+/** Takes in the tickets that were written or changed since. Nobody has approved their checks. */
+export function joinBatch(d: Decision, batch: Batch, found: Found): void {
+  for (const ticket of undelivered(d.state, found)) {
+    const known = d.state.tasks[ticket.id]
+    if (known?.status === 'waiting' && !known.pinned) redefine(d, known, ticket)
+    if (known) continue
+    d.emit({ type: 'task.added', task: ticket.id, definition: ticket, by: CREW })
+    d.emit({ type: 'task.ordered', task: ticket.id, order: batch.order })
+  }
+}
+
+export function endBatchIfIdle(d: Decision): void {
+  const isBusy = Object.values(d.state.tasks).some((task) => task.document && isOpen(task))
+  if (d.state.batch && !isBusy) d.emit({ type: 'batch.ended' })
+}
+
+function redefine(d: Decision, task: Task, ticket: TaskDefinition): void {
+  // A need that has been delivered since is no change.
+  const open = (needs: string[]): string[] => needs.filter((id) => d.state.tasks[id]?.status !== 'done')
+  const [was, now] = [task, ticket].map((fields) =>
+    JSON.stringify(FIELDS.map((key) => (key === 'needs' ? open(fields.needs) : fields[key]))),
+  )
+  if (was !== now) d.emit({ type: 'task.redefined', task: task.id, definition: ticket })
+}
+
+function order(d: Decision, task: Task, wanted: Order): void {
+  // Work that has begun on one branch lands there.
+  const target = task.worktree && task.worktree.status !== 'removed' ? task.worktree.target : wanted.target
+  const given = { ...wanted, target }
+  if (JSON.stringify(task.order) !== JSON.stringify(given))
+    d.emit({ type: 'task.ordered', task: task.id, order: given })
+}
+
+/** An approval is never given here. If its reason may be gone, its step runs again, and asks again if not. */
+function tryAgain(d: Decision, task: Task, mayNeedNoApproval: boolean): void {
+  if (task.status === 'failed' || task.status === 'cancelled') retryTask(d, task.id)
+  for (const { id, kind, resume } of asksWhere(d.state, (ask) => ask.task === task.id)) {
+    const isDue =
+      ['bound', 'failed', 'blocked', 'workspace'].includes(kind) ||
+      (kind === 'approval' && mayNeedNoApproval) ||
+      (kind === 'unverified' && Boolean(task.check ?? d.setup.commands.test))
+    if (!isDue) continue
+    d.emit({ type: 'ask.settled', ask: id, task: task.id, answer: 'retry' })
+    if (resume) resumeTask(d, task, resume.again)
+    else d.emit({ type: 'task.steered', task: task.id, resetBounds: true })
+  }
+}
+
+/** Another clone has delivered these before this one began on them. */
+function dropDelivered(d: Decision, { delivered }: Found): void {
+  for (const id of delivered) {
+    const task = d.state.tasks[id]
+    if (task?.document && task.status === 'waiting' && !task.pinned)
+      endTask(d, task, 'done', 'The branch has it already.')
+  }
 }

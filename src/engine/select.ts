@@ -70,7 +70,7 @@ export function stepOf(task: Task, name: string): Step {
   return step
 }
 
-export function roleFor(task: Task, step: Step): string | undefined {
+export function roleFor(task: Pick<Task, 'role'>, step: Step): string | undefined {
   return (step.roleFromTask && task.role) || step.role
 }
 

@@ -90,3 +90,14 @@ export async function mergeBase(root: string, one: string, other: string): Promi
 export function shortName(branch: string): string {
   return branch.replace(/^refs\/heads\//, '')
 }
+
+/** The command with which the user would publish `branch`. */
+export async function pushCommand(root: string, branch: string): Promise<string[]> {
+  const [tracked, remotes] = await Promise.all([
+    git(root, ['for-each-ref', '--format=%(upstream:remotename)', branch]),
+    git(root, ['remote']),
+  ])
+  const names = remotes.split('\n').filter(Boolean)
+  const remote = [tracked, 'origin'].find((name) => names.includes(name)) ?? names[0] ?? 'origin'
+  return ['git', 'push', remote, shortName(branch)]
+}

@@ -87,7 +87,8 @@ test("a worker's question goes to the lead, the lead's to the user, and the queu
   )
   expect(asks).toMatchObject([{ kind: 'question', role: 'teamlead', text: 'Which unit do you want?' }])
   await crew.ok('stop')
-  expect(await crew.json('asks')).toEqual(asks)
+  // With no lead left to answer it, the worker's question is the user's too.
+  expect(await crew.json('asks')).toMatchObject([{ role: 'dev', text: 'Cents or euros?' }, ...asks])
   await crew.ok('answer', asks[0].id, 'Cents,', 'please')
   await crew.ok('launch', '--detach')
   await crew.hears('dev', 'The answer: Cents, please')

@@ -57,6 +57,14 @@ test('the last line of a test run counts a file that cannot load as a failure', 
   const clone = installedClone()
   clone.write('a.test.js', "test('good', () => {})\ntest('bad', () => expect(1).toBe(2))\n")
   clone.write('b.test.js', "import './absent.js'\n")
-  const args = ['run', '--globals', '--no-cache', '--maxWorkers=1', '--reporter=./scripts/count-reporter.mjs']
+  const args = [
+    'run',
+    '--globals',
+    '--no-cache',
+    '--maxWorkers=1',
+    'a.test.js',
+    'b.test.js',
+    '--reporter=./scripts/count-reporter.mjs',
+  ]
   expect(await clone.exec('node_modules/.bin/vitest', args)).toMatchObject({ code: 1, stdout: '1 passed, 2 failed\n' })
 })

@@ -82,7 +82,8 @@ export async function project({ files = {}, config = undefined, onboarded = true
   }
   onTestFinished(async () => {
     const errors = crew.errors()
-    await box.run('stop', '--force')
+    // The checks of tasks that are done by hand go on after a plain stop.
+    await box.run('stop', '--force', '--purge')
     expect(errors).not.toContain('This is a bug')
   })
   return crew

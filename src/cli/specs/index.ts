@@ -1,4 +1,5 @@
 import type { CommandSpec } from '../spec.ts'
+import { deliverCommands } from './deliver.ts'
 import { runCommands } from './run.ts'
 import { setupCommands } from './setup.ts'
 import { talkCommands } from './talk.ts'
@@ -9,4 +10,5 @@ export const commandGroups: Record<string, CommandSpec[]> = {
   'Run the crew': runCommands,
   'Talk and watch': talkCommands,
   'Work by hand': workCommands,
+  'Deliver tickets': deliverCommands,
 }

@@ -66,7 +66,7 @@ function requireFolder(root: string): string {
   )
 }
 
-async function filesToCopy({ root, setup }: Crew): Promise<string[]> {
+export async function filesToCopy({ root, setup }: Crew): Promise<string[]> {
   const { copy } = setup.delivery
   const starts = copy.filter((glob) => !glob.startsWith('!')).map((glob) => picomatch.scan(glob).base)
   return (await untrackedFiles(root, starts)).filter((path) => matches(copy, path))

@@ -1,0 +1,45 @@
+import { readDocuments } from '../../crew/batch.ts'
+import { describeSmokeTest, smokeTestOf } from '../../crew/views/delivery.ts'
+import { indented, table } from '../../crew/views/layout.ts'
+import { chooseTarget, tipOf } from '../../delivery/target.ts'
+import { checkCommit, findCommits } from '../../delivery/verify.ts'
+import { readSelection } from '../../documents/selection.ts'
+import { JobFailed } from '../../errors.ts'
+import { shortName } from '../../git/history.ts'
+import { asUser, openCrew } from '../open-crew.ts'
+import { show } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+export async function run({ cwd, args, flags }: Invocation<{ json?: boolean }>): Promise<number> {
+  const crew = await asUser(openCrew(cwd), 'verify a delivery')
+  const { root, setup } = crew
+  const target = await chooseTarget(root, setup)
+  const { tickets } = await readDocuments(crew, readSelection(root, cwd, setup, args), target)
+  const tip = await tipOf(root, target)
+  const proofs = await findCommits(root, tip, tickets)
+  const delivered = tickets.filter((_, index) => proofs[index]?.state === 'delivered')
+  // The checks run in a process group of their own, which Ctrl-C does not reach.
+  const interrupt = new AbortController()
+  process.once('SIGINT', () => interrupt.abort())
+  const { verdict, body } = await checkCommit(crew, tip, delivered, interrupt.signal).catch((error: unknown) => {
+    throw interrupt.signal.aborted ? new JobFailed('Interrupted, so nothing is verified.') : error
+  })
+  const ok = verdict === 'pass' && delivered.length === tickets.length
+  const branch = shortName(target)
+  const view = {
+    ok,
+    branch,
+    commit: tip,
+    tickets: proofs,
+    checks: { verdict, body },
+    smoke_test: smokeTestOf(delivered),
+  }
+  const parts = [
+    table(proofs.map(({ id, state, commit, title }) => [id, state, commit?.slice(0, 7) ?? '', title])),
+    `The checks on ${branch} (${tip.slice(0, 7)}): ${verdict}\n${indented(body, '  ')}`,
+    ok && describeSmokeTest(view.smoke_test),
+    ok ? 'The delivery is verified.' : 'The delivery is not verified.',
+  ]
+  show(flags, view, () => parts.filter(Boolean).join('\n\n'))
+  return ok ? 0 : 1
+}

@@ -1,0 +1,57 @@
+// Follows tasks in the user's terminal, a line for each thing that happens.
+import type { Crew } from '../crew/crew.ts'
+import { settle } from '../crew/reconcile.ts'
+import { ensureTimer, isOutOfDate } from '../crew/upkeep.ts'
+import { describeAsks } from '../crew/views/describe-status.ts'
+import { askViews } from '../crew/views/status.ts'
+import { tell } from '../crew/views/story.ts'
+import type { Event } from '../engine/events.ts'
+import { canMove } from '../engine/standstill.ts'
+import type { State, Task } from '../engine/state.ts'
+import { printable } from './output.ts'
+
+export interface Following {
+  /** The journal entry after which to tell. Without it, from now on. */
+  after?: number
+  /** stdout is for the result, so progress goes to stderr. */
+  json?: boolean
+}
+
+const TOLD: Event['type'][] = ['run.dispatched', 'run.complete', 'task.moved', 'task.ended', 'worktree.swept']
+
+/** Returns when none of the tasks can move without the user. */
+export async function followTasks(
+  crew: Crew,
+  which: string[] | ((state: State) => Task[]),
+  options: Following = {},
+): Promise<void> {
+  const say = (text: string): void => console[options.json ? 'error' : 'log'](printable(text))
+  let told = options.after ?? crew.journal.read().head
+  for await (const _ of crew.follow()) {
+    const { head, state } = crew.journal.read()
+    const tasks = Array.isArray(which) ? which.flatMap((id) => state.tasks[id] ?? []) : which(state)
+    const isQuiet = head === told
+    for (const { number, events } of crew.journal.entries(told)) {
+      if (number > head) break
+      for (const line of events.flatMap((event) => lineFor(event, state, tasks) ?? [])) say(line)
+    }
+    told = head
+    if (!canMove(state, crew.setup, tasks)) break
+    // Every other process of the crew may have been killed.
+    if (isQuiet) ensureTimer(crew)
+  }
+  if (isOutOfDate(crew)) await settle(crew)
+}
+
+function lineFor(event: Event, state: State, tasks: Task[]): string | undefined {
+  const id = 'task' in event ? event.task : undefined
+  if (id && !tasks.some((task) => task.id === id)) return undefined
+  const count = `${tasks.filter(({ status }) => status === 'done').length}/${tasks.length}`
+  const lead = `${new Date(event.at).toLocaleTimeString('sv')}  ${tasks.length > 1 ? `${count}  ` : ''}`
+  if (event.type === 'ask.raised' || event.type === 'ask.escalated') {
+    const asks = askViews(state).filter((ask) => ask.id === event.ask)
+    return asks.length ? `${lead}${describeAsks(asks).replace(/, \w+ ago/, '')}` : undefined
+  }
+  const text = TOLD.includes(event.type) ? tell(event)?.text.split('\n')[0] : undefined
+  return text && `${lead}${text.startsWith(`${id}.`) ? '' : `${id} `}${text}`
+}

@@ -1,0 +1,36 @@
+// Lets the user answer in the terminal in which they follow the work.
+import { input } from '@inquirer/prompts'
+import type { Crew } from '../crew/crew.ts'
+import { act } from '../crew/reconcile.ts'
+import { answerAsk, CHOICES } from '../engine/answers.ts'
+import { usersAsks } from '../engine/select.ts'
+import type { Task } from '../engine/state.ts'
+import { BadInput } from '../errors.ts'
+import { print, printable } from './output.ts'
+
+/** Puts the oldest ask that holds `tasks` up. It is false if there is none, or if the user leaves it for later. */
+export async function putAsk(crew: Crew, tasks: Task[]): Promise<boolean> {
+  const ask = usersAsks(crew.state).find(({ task }) => !task || tasks.some(({ id }) => id === task))
+  if (!ask) return false
+  // It may be answered in another terminal, or in a pane.
+  const over = new AbortController()
+  const watching = (async () => {
+    for await (const { asks } of crew.follow(1000, over.signal)) if (!asks[ask.id]) over.abort()
+  })()
+  try {
+    const message = printable(
+      `${ask.id}: ${ask.text.split('\n')[0]}\n  ${CHOICES[ask.kind]}. Enter alone leaves it for later.\n `,
+    )
+    const answer = await input({ message }, { signal: over.signal })
+    if (answer.trim()) await act(crew, (d) => answerAsk(d, ask.id, answer))
+    return Boolean(answer.trim())
+  } catch (error) {
+    if (error instanceof BadInput) print(error.message)
+    else if ((error as Error).name === 'ExitPromptError') return false
+    else if (!over.signal.aborted) throw error
+    return true
+  } finally {
+    over.abort()
+    await watching
+  }
+}

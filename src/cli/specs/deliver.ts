@@ -1,0 +1,29 @@
+import { type CommandSpec, jsonOption } from '../spec.ts'
+
+export const deliverCommands: CommandSpec[] = [
+  {
+    name: 'start',
+    args: '[path-or-id...]',
+    summary: 'Deliver the tickets that the branch lacks, and approve their check commands',
+    options: [
+      { flags: '--lanes <n>', description: 'how many to work on at once (default: delivery.lanes)' },
+      { flags: '--supervised', description: 'ask before each landing (the default)' },
+      { flags: '--autonomous', description: 'land without asking' },
+      { flags: '--until <step>', description: 'stop each ticket after this step; a later start goes on' },
+      { flags: '--wait', description: 'return when no ticket can move, and never prompt; exit 1 if any is left' },
+      { flags: '-d, --detach', description: 'return at once, as it does with no terminal' },
+      { flags: '--dry-run', description: 'show what would go out' },
+      jsonOption,
+    ],
+    example: 'agentcrew start docs/prd/01-cart --autonomous --lanes 4',
+    load: () => import('../commands/start.ts'),
+  },
+  {
+    name: 'verify',
+    args: '[path-or-id...]',
+    summary: "Find each ticket's commit, and run the checks on a clean checkout of the branch",
+    options: [jsonOption],
+    example: 'agentcrew verify CART-1',
+    load: () => import('../commands/verify.ts'),
+  },
+]

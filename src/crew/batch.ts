@@ -1,0 +1,97 @@
+// Turns documents into tasks: once for `start`, and again whenever they change while its work is open.
+
+import { suggest } from '../config/suggest.ts'
+import { deliveredOn } from '../delivery/ledger.ts'
+import { chooseTarget, tipOf } from '../delivery/target.ts'
+import { type Selection, selected, stampOf } from '../documents/selection.ts'
+import { readTree, requireSound, type Ticket, type Tree } from '../documents/tickets.ts'
+import { type Batch, endBatchIfIdle, type Found, joinBatch, startBatch, undelivered } from '../engine/batch.ts'
+import type { Flow } from '../engine/flow.ts'
+import { roleFor } from '../engine/select.ts'
+import { enabledRoles, type Mode, type Role, type Setup } from '../engine/setup.ts'
+import type { TaskDefinition } from '../engine/state.ts'
+import { BadInput } from '../errors.ts'
+import type { Crew } from './crew.ts'
+import { launchFor } from './launch.ts'
+import { act } from './reconcile.ts'
+
+export interface Wishes {
+  lanes?: number
+  mode?: Mode
+  until?: string
+}
+
+/** What `start` is about to do. `--dry-run` prints just this. */
+export interface BatchPlan {
+  batch: Batch
+  found: Reading
+  due: TaskDefinition[]
+}
+
+export interface Reading extends Found {
+  tree: Tree
+  tickets: Ticket[]
+}
+
+export async function readDocuments(crew: Crew, selection: Selection, target: string): Promise<Reading> {
+  // In this order: a task that lands in between is then in the ledger.
+  const tasks = Object.values(crew.state.tasks)
+  const delivered = await deliveredOn(crew.root, target)
+  const undone = tasks.filter(
+    ({ id, document, status, commits }) => document && status === 'done' && commits.length && !delivered.has(id),
+  )
+  const known = new Set([...delivered, ...tasks.flatMap(({ id, document }) => (document ? [] : id))])
+  const tree = readTree(crew.root, crew.setup, selection.paths, known)
+  requireSound(tree)
+  return { tree, tickets: selected(tree, selection), delivered, undone: new Set(undone.map(({ id }) => id)) }
+}
+
+export async function planBatch(crew: Crew, selection: Selection, wishes: Wishes): Promise<BatchPlan> {
+  const { root, setup } = crew
+  const target = await chooseTarget(root, setup)
+  const found = await readDocuments(crew, selection, target)
+  await tipOf(root, target)
+  const { lanes = setup.delivery.lanes, mode = setup.delivery.mode ?? 'supervised', until = null } = wishes
+  const stages = [...new Set(found.tickets.flatMap((ticket) => flowOf(setup, ticket).steps.map(({ stage }) => stage)))]
+  if (until !== null && !stages.includes(until))
+    throw new BadInput(`There is no step ${until}.`, suggest(until, stages))
+  const isFinished = ({ id }: TaskDefinition): boolean =>
+    crew.state.tasks[id]?.status === 'done' && !found.undone.has(id)
+  const due = undelivered(crew.state, found).filter((ticket) => !isFinished(ticket))
+  return { batch: { ...selection, lanes, order: { mode, until, target } }, found, due }
+}
+
+export async function beginBatch(crew: Crew, { batch, found, due }: BatchPlan): Promise<void> {
+  if (!due.length) return
+  await launchFor(crew, rolesFor(crew.setup, due))
+  await act(crew, (d) => startBatch(d, batch, found))
+}
+
+function flowOf(setup: Setup, { flow }: TaskDefinition): Flow {
+  return setup.flows[flow] as Flow
+}
+
+function rolesFor(setup: Setup, tickets: TaskDefinition[]): Role[] {
+  const names = new Set(tickets.flatMap((ticket) => flowOf(setup, ticket).steps.map((step) => roleFor(ticket, step))))
+  return enabledRoles(setup).filter(({ name }) => names.has(name))
+}
+
+let lastSeen = ''
+
+/** A document that is wrong may be half written, so it stops nothing. `start` names it when the rest is done. */
+export async function pickUpTickets(crew: Crew): Promise<void> {
+  const { batch } = crew.state
+  if (!batch) return
+  const isCurrent = (other: Batch | null): boolean => JSON.stringify(other) === JSON.stringify(batch)
+  const seen = JSON.stringify([batch, stampOf(crew.root, crew.setup, batch.paths)])
+  if (seen !== lastSeen) {
+    try {
+      const found = await readDocuments(crew, batch, batch.order.target)
+      crew.commit((d) => isCurrent(d.state.batch) && joinBatch(d, batch, found))
+    } catch (error) {
+      if (!(error instanceof BadInput)) throw error
+    }
+    lastSeen = seen
+  }
+  crew.commit(endBatchIfIdle)
+}

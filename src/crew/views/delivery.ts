@@ -1,0 +1,123 @@
+// How a batch stands: what has landed, what has not and why, and what the user does next.
+import { quote } from 'shell-quote'
+import type { Ticket } from '../../documents/tickets.ts'
+import type { Batch } from '../../engine/batch.ts'
+import { criteriaOf, isPaused } from '../../engine/select.ts'
+import type { Task } from '../../engine/state.ts'
+import { pushCommand, shortName } from '../../git/history.ts'
+import type { Reading } from '../batch.ts'
+import type { Crew } from '../crew.ts'
+import { describeAsks } from './describe-status.ts'
+import { indented, table } from './layout.ts'
+import { type AskView, askViews } from './status.ts'
+import { describeProgress, type TaskView, taskView } from './tasks.ts'
+
+export interface SmokeTest {
+  id: string
+  title: string
+  rows: string[]
+}
+
+export interface DeliveryView {
+  branch: string
+  /** By this run, in the order in which they landed, and before it. */
+  landed: { id: string; title: string; commits: string[] }[]
+  delivered_before: string[]
+  /** `paused` ones have come as far as they were asked to. */
+  open: (TaskView & { why: string; paused: boolean })[]
+  asks: AskView[]
+  smoke_test: SmokeTest[]
+  publish: string | null
+}
+
+/** `before` are the ids that were delivered when the run began. */
+export async function deliveryOf(
+  crew: Crew,
+  { order }: Batch,
+  found: Reading,
+  tasks: Task[],
+  before: string[],
+): Promise<DeliveryView> {
+  const { state } = crew
+  const asks = askViews(state).filter(({ task }) => !task || tasks.some(({ id }) => id === task))
+  const landed = tasks
+    .filter(({ id, status }) => status === 'done' && !before.includes(id))
+    .sort((a, b) => a.since - b.since)
+  const isHeldBack = (task: Task): boolean =>
+    isPaused(task) ||
+    (task.status === 'waiting' && order.until !== null && task.needs.some((id) => state.tasks[id]?.status !== 'done'))
+  const open = tasks
+    .filter(({ id, status }) => status !== 'done' && !found.delivered.has(id))
+    .map((task) => ({ ...taskView(crew, task.id), why: whyNot(crew, task, asks), paused: isHeldBack(task) }))
+  return {
+    branch: shortName(order.target),
+    landed: landed.map(({ id, title, commits }) => ({ id, title, commits })),
+    delivered_before: before,
+    open,
+    asks,
+    smoke_test: smokeTestOf(completedPlans(crew, found, landed)),
+    publish: landed.some(({ commits }) => commits.length) ? quote(await pushCommand(crew.root, order.target)) : null,
+  }
+}
+
+function whyNot(crew: Crew, task: Task, asks: AskView[]): string {
+  const ask = asks.find((open) => open.task === task.id)
+  if (ask) return `needs you at ${task.stage}: see ${ask.id}`
+  if (isPaused(task)) return `stopped after ${task.order?.until}, in ${task.worktree?.path ?? 'your checkout'}`
+  if (task.status === 'skipped')
+    return `skipped, as it needs ${task.needs.filter((id) => crew.state.tasks[id]?.status !== 'done').join(', ')}`
+  const kept =
+    task.worktree && Object.keys(task.changes).length ? `; its work is on ${shortName(task.worktree.branch)}` : ''
+  return describeProgress(taskView(crew, task.id)) + kept
+}
+
+/** The tickets of each plan whose last ticket is among `landed`. Those that no known plan wrote count as one. */
+function completedPlans(crew: Crew, { tree, delivered }: Reading, landed: Task[]): Ticket[] {
+  const plans = new Map<string, string>()
+  for (const { events } of landed.length ? crew.journal.entries() : []) {
+    for (const event of events) {
+      if (event.type !== 'changes.recorded' || crew.state.tasks[event.task]?.flow !== crew.setup.planningFlow) continue
+      for (const path of Object.keys(event.changes)) plans.set(path, event.task)
+    }
+  }
+  const planOf = ({ document = '' }: Pick<Task, 'document'>): string | undefined => plans.get(document)
+  const touched = new Set(landed.map(planOf))
+  const unfinished = new Set(tree.tickets.filter(({ id }) => !delivered.has(id)).map(planOf))
+  return tree.tickets.filter((ticket) => touched.has(planOf(ticket)) && !unfinished.has(planOf(ticket)))
+}
+
+export function smokeTestOf(tickets: Ticket[]): SmokeTest[] {
+  return tickets.map(({ id, title, body }) => ({ id, title, rows: criteriaOf(body) })).filter(({ rows }) => rows.length)
+}
+
+export function describeSmokeTest(tests: SmokeTest[]): string {
+  const lists = tests.map(({ id, title, rows }) =>
+    [`${id}: ${title}`, ...rows.map((row) => `  - [ ] ${row}`)].join('\n'),
+  )
+  return tests.length ? `A smoke test of the finished product, for you:\n${indented(lists.join('\n'), '  ')}` : ''
+}
+
+export function describeDelivery(view: DeliveryView): string {
+  const { branch, landed, delivered_before: before, open, asks, publish } = view
+  const rows = landed.map(({ id, title, commits }) => [
+    id,
+    commits.map((commit) => commit.slice(0, 7)).join(' ') || 'no commit',
+    title,
+  ])
+  return [
+    landed.length ? `Landed on ${branch}\n${table(rows, '  ')}` : open.length > 0 && 'Nothing has landed.',
+    before.length > 0 &&
+      `${landed.length || open.length ? '' : 'There is nothing to do. '}${branch} had ${before.length} of them already.`,
+    open.length > 0 &&
+      `Not landed\n${table(
+        open.map(({ id, why }) => [id, why]),
+        '  ',
+      )}`,
+    asks.length > 0 && `Needs you\n${indented(describeAsks(asks), '  ')}`,
+    open.length > 0 && '`agentcrew start` takes up what is left.',
+    describeSmokeTest(view.smoke_test),
+    publish && `Nothing was pushed. To publish it: ${publish}`,
+  ]
+    .filter(Boolean)
+    .join('\n\n')
+}

@@ -1,0 +1,62 @@
+// Proves a delivery afterwards, from git alone, so that it also works in a fresh clone.
+import { cpSync, mkdirSync, mkdtempSync } from 'node:fs'
+import { join } from 'node:path'
+import { INBOX_DIR } from '../config/paths.ts'
+import type { Crew } from '../crew/crew.ts'
+import type { Ticket } from '../documents/tickets.ts'
+import { checksWith } from '../engine/checks.ts'
+import type { Result } from '../engine/runs.ts'
+import { git } from '../git/git.ts'
+import { link, unlink, worktreesFolder } from '../git/linked.ts'
+import { freePort } from '../system/ports.ts'
+import { runChecks } from './check.ts'
+import { type Delivered, readLedger } from './ledger.ts'
+import { filesToCopy } from './worktree/prepare.ts'
+
+export interface Proof {
+  id: string
+  title: string
+  state: 'delivered' | 'not delivered' | 'no commit' | 'reverted'
+  commit: string | null
+}
+
+/** For each ticket, the commit in the history of `tip` to which the ledger leads. */
+export async function findCommits(root: string, tip: string, tickets: Ticket[]): Promise<Proof[]> {
+  const ledger = new Map((await readLedger(root, tip)).map((entry): [string, Delivered] => [entry.id, entry]))
+  const search = ['--grep=Crew-Run: ', '--grep=This reverts commit ', '--no-show-signature', '-z', '--format=%H%n%B']
+  const log = (await git(root, ['log', ...search, tip, '--'])).split('\0').filter(Boolean)
+  const commits = new Map<string, string>()
+  const reverted = new Set<string>()
+  // Newest first, so that a revert that was itself reverted does not count.
+  for (const [commit = '', ...lines] of log.map((entry) => entry.split('\n').map((line) => line.trim()))) {
+    for (const line of lines) {
+      const undone = /^This reverts commit (\w+)/.exec(line)?.[1]
+      if (undone && !reverted.has(commit)) reverted.add(undone)
+      else if (!commits.has(line)) commits.set(line, commit)
+    }
+  }
+  return tickets.map(({ id, title }) => {
+    const entry = ledger.get(id)
+    const commit = (entry && commits.get(entry.trailer)) ?? null
+    const state = !entry ? 'not delivered' : !commit ? 'no commit' : reverted.has(commit) ? 'reverted' : 'delivered'
+    return { id, title, state, commit }
+  })
+}
+
+/** Runs the project's checks and the tickets' own on `tip`, in a worktree that has nothing of the user's but copies. */
+export async function checkCommit(crew: Crew, tip: string, tickets: Ticket[], signal: AbortSignal): Promise<Result> {
+  const { root, setup } = crew
+  mkdirSync(worktreesFolder(root), { recursive: true, mode: 0o700 })
+  // No ticket's id has a plus.
+  const cwd = mkdtempSync(join(worktreesFolder(root), 'verify+'))
+  try {
+    await link(root, cwd, tip)
+    await git(cwd, ['read-tree', '--reset', '-u', tip])
+    for (const path of await filesToCopy(crew))
+      cpSync(join(root, path), join(cwd, path), { dereference: true, force: false })
+    const place = { cwd, env: { PORT: String(await freePort()) }, signal, timeoutSeconds: setup.checks.timeoutSeconds }
+    return await runChecks(root, checksWith(setup, tickets, true), place, `${INBOX_DIR}/verify.log`)
+  } finally {
+    await unlink(root, cwd)
+  }
+}

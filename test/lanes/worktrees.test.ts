@@ -1,0 +1,128 @@
+import { existsSync, rmSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { yard } from './crew.ts'
+
+const SERVER = "require('http').createServer((_, reply) => reply.end(process.cwd())).listen(process.env.PORT)"
+
+test('a new worktree lacks .env and dependencies, and two lanes want one port', async () => {
+  const config = {
+    commands: {
+      setup: 'cat .env > deps.lock; mkdir -p deps; touch deps/lib',
+      test: 'test -f deps/lib -a -f deps.lock -a -f conf/local.ini',
+      dev: 'node server.cjs',
+    },
+    devserver: { port: 3000 },
+    delivery: { copy: ['.env', 'conf/*.ini'] },
+  }
+  const crew = await yard({ A: {}, B: {} }, { config, files: { '.gitignore': 'deps\n.env\n', 'server.cjs': SERVER } })
+  crew.write('.env', 'KEY=1\n')
+  crew.write('conf/local.ini', 'mine\n')
+  await crew.start()
+  for (const id of ['A', 'B']) await crew.build(id, { [`src/${id}.js`]: id, 'conf/local.ini': 'edited\n' })
+  for (const id of ['A', 'B']) {
+    await crew.opened(`${id}.review.1`)
+    expect(await (await fetch(crew.task(id).runs[0].url)).text()).toBe(crew.tree(id))
+  }
+  for (const id of ['A', 'B']) {
+    await crew.review(id)
+    await crew.ended(id)
+    expect(crew.committed()).toEqual(['docs/delivered.json', `src/${id}.js`])
+  }
+})
+
+test('a set-up that fails asks the user before any role works there', async () => {
+  const crew = await yard({ A: {} }, { config: { commands: { setup: 'cat "$HOME/token"', test: 'true' } } })
+  await crew.start()
+  const ask = await crew.asked('workspace')
+  expect(ask.text).toMatch(/could not be set up[\s\S]*No such file/)
+  crew.sh('touch "$HOME/token"')
+  await crew.ok('answer', ask.id, 'yes')
+  await crew.deliver('A')
+})
+
+test('four worktrees are made at once, outside the repository, and no stray branch is left', async () => {
+  const ids = ['A', 'B', 'C', 'D']
+  const crew = await yard(Object.fromEntries(ids.map((id) => [id, {}])))
+  await crew.start()
+  for (const id of ids) await crew.opened(`${id}.build.1`)
+  expect(ids.map((id) => crew.sh('git branch --show-current; git status --short', id))).toEqual(
+    ids.map((id) => `ticket/${id}\n`),
+  )
+  expect(ids.filter((id) => crew.tree(id).startsWith(crew.dir))).toEqual([])
+  expect(new Set(ids.map((id) => crew.task(id).worktree.port)).size).toBe(4)
+  await Promise.all(ids.map((id) => crew.ok('task', 'cancel', id)))
+  for (const id of ids) await crew.worktreeIs(id, 'removed')
+  expect([crew.branches(), crew.worktrees(), crew.dirty()]).toEqual([['main'], 0, []])
+})
+
+test('a worktree with uncommitted work is cleaned up and restored: the work is kept', async () => {
+  const crew = await yard()
+  await crew.start()
+  await crew.opened('A.build.1')
+  crew.put('A', { 'src/draft.js': 'draft\n', 'src/shop.js': null })
+  await crew.ok('task', 'cancel', 'A')
+  await crew.worktreeIs('A', 'removed')
+  expect([existsSync(crew.tree('A')), crew.git('show', 'ticket/A:src/draft.js')]).toEqual([false, 'draft'])
+  await crew.ok('task', 'retry', 'A')
+  await crew.opened('A.build.2')
+  expect([crew.get('A', 'src/draft.js'), existsSync(`${crew.tree('A')}/src/shop.js`)]).toEqual(['draft\n', false])
+})
+
+test('the journal is purged under a worktree with uncommitted work: the next start takes it up', async () => {
+  const crew = await yard()
+  await crew.start()
+  await crew.opened('A.build.1')
+  crew.put('A', { 'src/draft.js': 'draft\n' })
+  await crew.ok('stop', '--force', '--purge')
+  await crew.start()
+  await crew.deliver('A')
+  expect(crew.committed()).toEqual(['docs/delivered.json', 'src/A.js', 'src/draft.js'])
+})
+
+test('a worktree that the user deletes is made again with its work', async () => {
+  const crew = await yard()
+  await crew.start()
+  await crew.build('A')
+  await crew.opened('A.review.1')
+  rmSync(crew.tree('A'), { recursive: true })
+  expect(await crew.run('report', 'A.review.1', '--verdict=pass')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('made again'),
+  })
+  await crew.worktreeIs('A', 'ready')
+  await crew.review('A')
+  await crew.ended('A')
+  expect(crew.read('src/A.js')).toBe('A\n')
+})
+
+test('the tests or a judge leave files that git does not ignore: they are not committed, and cause no re-review', async () => {
+  const crew = await yard({ A: { scope: 'src/**' } }, { files: { 'test.sh': 'date +%N > coverage.txt' } })
+  await crew.start()
+  await crew.build('A')
+  await crew.opened('A.review.1')
+  crew.put('A', { 'notes.txt': 'notes\n' })
+  await crew.review('A')
+  await crew.worktreeIs('A', 'removed')
+  expect([crew.committed(), crew.branches()]).toEqual([['docs/delivered.json', 'src/A.js'], ['main']])
+  expect(crew.git('ls-tree', '--name-only', 'refs/agentcrew/left/A')).toBe('notes.txt')
+})
+
+test("a ticket's branch that the user has checked out is left alone", async () => {
+  const crew = await yard({ A: {} }, { config: { delivery: { branch: 'main' } } })
+  crew.git('switch', '-qc', 'ticket/A')
+  await crew.start()
+  expect(await crew.answer('workspace', 'no')).toContain(`ticket/A is checked out at ${crew.dir}`)
+  await crew.ended('A', 'failed')
+  expect(crew.branches()).toEqual(['main', 'ticket/A'])
+})
+
+test('with core.autocrlf, a worktree shows no change that nobody made', async () => {
+  const crew = await yard({ A: {}, B: {} }, { files: { 'test.sh': 'true #', 'src/list.txt': '1\n2\n3\n4\n5\n' } })
+  crew.git('config', 'core.autocrlf', 'true')
+  await crew.start()
+  await crew.build('B', { 'src/list.txt': '1\r\n2\r\n3\r\n4\r\nB\r\n' })
+  await crew.deliver('A', { 'src/list.txt': 'A\r\n2\r\n3\r\n4\r\n5\r\n' })
+  await crew.review('B')
+  await crew.ended('B')
+  expect([crew.git('show', 'HEAD:src/list.txt'), crew.dirty()]).toEqual(['A\n2\n3\n4\nB', []])
+})
