@@ -68,13 +68,22 @@ export const dollars = numeric(/^\+?\d*\.?\d+$/, 'an amount from 0.01 to 1000000
   z.number(rule).min(0.01, rule).max(1_000_000, rule),
 )
 
+/** No keyword has a capital, a full-width letter or a closing period, so none of these can mean another. */
+export function asKeyword(typed: string): string {
+  return typed
+    .normalize('NFKC')
+    .trim()
+    .toLowerCase()
+    .replace(/(?<=\w)\.$/, '')
+}
+
 /** One of `values`, in any case. `refused` says why a word that users may know is not among them. */
 export function choice<const T extends string>(
   values: readonly T[],
   refused: Record<string, string> = {},
 ): z.ZodType<T> {
   const read = (value: unknown): unknown =>
-    values.find((known) => typeof value === 'string' && known.toLowerCase() === value.trim().toLowerCase()) ?? value
+    values.find((known) => typeof value === 'string' && known.toLowerCase() === asKeyword(value)) ?? value
   const error = ({ input }: { input?: unknown }): string => {
     const word = String(input)
     return Object.hasOwn(refused, word)

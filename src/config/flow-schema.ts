@@ -3,6 +3,7 @@ import { posix } from 'node:path'
 import * as z from 'zod'
 import { ACTIONS } from '../engine/flow.ts'
 import {
+  asKeyword,
   choice,
   flag,
   glob,
@@ -35,7 +36,7 @@ const output = z.preprocess(
 )
 
 /** People write "QA". No role has a capital in its name, so that can mean only one thing. */
-const roleName = z.preprocess((value) => (typeof value === 'string' ? value.toLowerCase() : value), name)
+const roleName = z.preprocess((value) => (typeof value === 'string' ? asKeyword(value) : value), name)
 
 const taskRole = section({
   from: choice(['task']).describe("Use the task's own `role`."),

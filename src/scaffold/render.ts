@@ -1,4 +1,5 @@
 import { configSchema } from '../config/config-schema.ts'
+import { asKeyword } from '../config/fields.ts'
 import { flowSchema } from '../config/flow-schema.ts'
 import { editorSchema } from '../config/json-schema.ts'
 import type { Project } from '../config/load.ts'
@@ -82,7 +83,7 @@ function promptContext(setup: Setup): object {
 
 function languageName(language: string): string {
   // agent-crew 0.2 writes Ukraine's country code for its language.
-  const code = language.replace('_', '-').replace(/^ua$/i, 'uk')
+  const code = asKeyword(language).replace('_', '-').replace(/^ua$/i, 'uk')
   if (!/^[a-z]{2,3}(-[a-z]{4})?(-[a-z]{2})?$/i.test(code)) return language
   return new Intl.DisplayNames('en', { type: 'language', languageDisplay: 'standard' }).of(code) ?? language
 }

@@ -124,3 +124,17 @@ test('a health URL on another port than the server is named', async () => {
 test('tabs inside a valid text stay tabs', () => {
   expect(setupOf('project: { name: shop }\nnotify: |\n  if true; then\n  \tring\n  fi').notify).toContain('\n\tring')
 })
+
+test.each([
+  ['a closing period', (word) => `${word}.`],
+  ['full-width letters', (word) => word.replace(/./g, (letter) => String.fromCharCode(letter.charCodeAt(0) + 0xfee0))],
+])('a keyword with %s is that keyword', async (_, type) => {
+  const config = `project: { name: shop, language: ${type('uk')} }\nroles: { dev: { effort: ${type('low')} } }`
+  const box = configured(config, { '.agent-crew/flows/fix.yaml': `steps: [{ name: fix, role: ${type('dev')} }]` })
+  await box.ok('sync')
+  expect(loadSetup(box.dir)).toMatchObject({
+    roles: { dev: { effort: 'low' } },
+    flows: { fix: { steps: [{ role: 'dev' }] } },
+  })
+  expect(box.read(PROJECT_MD)).toContain('Speak Ukrainian')
+})
