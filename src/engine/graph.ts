@@ -132,22 +132,42 @@ export function cyclesOf(nodes: Node[]): string[][] {
   return cycles
 }
 
+/** Sets of vertices as bits, in which bit n stands for `vertices[n]`. */
+function bitsOf(vertices: Vertex[]): Map<Vertex, bigint> {
+  return new Map(vertices.map((vertex, place) => [vertex, 1n << BigInt(place)]))
+}
+
+function union(some: Vertex[], sets: Map<Vertex, bigint>): bigint {
+  return some.reduce((all, vertex) => all | (sets.get(vertex) ?? 0n), 0n)
+}
+
+/** All that each vertex leads to along `edges`. In `order`, a vertex comes after those. */
+function reach(order: Vertex[], edges: 'needs' | 'dependents', bits: Map<Vertex, bigint>): Map<Vertex, bigint> {
+  const sets = new Map<Vertex, bigint>()
+  for (const vertex of order) sets.set(vertex, union(vertex[edges], bits) | union(vertex[edges], sets))
+  return sets
+}
+
 /**
  * For each of `nodes`, those that could run at the same time, since neither needs the other however indirectly.
  * Bit n stands for `nodes[n]`. What is on a cycle, or behind one, runs with nothing.
  */
 export function companionsOf(nodes: Node[]): bigint[] {
   const vertices = link(nodes)
+  const bits = bitsOf(vertices)
   const order = layers(vertices).flat()
-  const bits = new Map(vertices.map((vertex, place) => [vertex, 1n << BigInt(place)]))
-  const union = (some: Vertex[], sets: Map<Vertex, bigint>): bigint =>
-    some.reduce((all, vertex) => all | (sets.get(vertex) ?? 0n), 0n)
-  const reach = (inOrder: Vertex[], edges: 'needs' | 'dependents'): Map<Vertex, bigint> => {
-    const sets = new Map<Vertex, bigint>()
-    for (const vertex of inOrder) sets.set(vertex, union([vertex], bits) | union(vertex[edges], sets))
-    return sets
-  }
-  const [before, after] = [reach(order, 'needs'), reach(order.toReversed(), 'dependents')]
+  const related = [bits, reach(order, 'needs', bits), reach(order.toReversed(), 'dependents', bits)]
   const all = union(order, bits)
-  return vertices.map((vertex) => all & ~((before.get(vertex) ?? all) | (after.get(vertex) ?? all)))
+  return vertices.map((vertex) => related.reduce((rest, sets) => rest & ~(sets.get(vertex) ?? all), all))
+}
+
+/** The same graph, less each need that another of the node's needs implies. */
+export function reduced(nodes: Node[]): Node[] {
+  const vertices = link(nodes)
+  const bits = bitsOf(vertices)
+  const earlier = reach(layers(vertices).flat(), 'needs', bits)
+  return vertices.map(({ id, needs }) => {
+    const implied = union(needs, earlier)
+    return { id, needs: needs.filter((need) => !(implied & union([need], bits))).map((need) => need.id) }
+  })
 }

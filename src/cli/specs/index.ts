@@ -1,5 +1,6 @@
 import type { CommandSpec } from '../spec.ts'
 import { deliverCommands } from './deliver.ts'
+import { documentCommands } from './documents.ts'
 import { runCommands } from './run.ts'
 import { setupCommands } from './setup.ts'
 import { talkCommands } from './talk.ts'
@@ -10,5 +11,6 @@ export const commandGroups: Record<string, CommandSpec[]> = {
   'Run the crew': runCommands,
   'Talk and watch': talkCommands,
   'Work by hand': workCommands,
+  'Work from documents': documentCommands,
   'Deliver tickets': deliverCommands,
 }

@@ -1,0 +1,38 @@
+import { statSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { describeProblem } from '../../config/problems.ts'
+import { describeGraph, graphView, statesOf, withUnmetNeeds } from '../../crew/views/graph.ts'
+import { deliveredOn } from '../../delivery/ledger.ts'
+import { readSelection, selected } from '../../documents/selection.ts'
+import { readTree, requireSound } from '../../documents/tickets.ts'
+import { BadInput, unless } from '../../errors.ts'
+import { writeFile } from '../../system/files.ts'
+import { viewCrew } from '../open-crew.ts'
+import { printable, show, warn } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+export async function run({ cwd, args, flags }: Invocation<{ html?: string; json?: boolean }>): Promise<void> {
+  const page = flags.html === undefined ? undefined : pagePath(cwd, flags.html)
+  const { root, setup, state } = await viewCrew(cwd)
+  const selection = readSelection(root, cwd, setup, args)
+  const delivered = await deliveredOn(root, setup.delivery.branch ? `refs/heads/${setup.delivery.branch}` : 'HEAD')
+  const tree = readTree(root, setup, selection.paths, new Set([...delivered, ...Object.keys(state.tasks)]))
+  for (const remark of tree.remarks) warn(printable(describeProblem(remark)))
+  requireSound(tree)
+  const states = statesOf(tree.tickets, state, delivered)
+  const chosen = selected(tree, selection)
+  const tickets = withUnmetNeeds(chosen, tree.tickets, states)
+  if (page) writeFile(page, (await import('../../crew/views/graph-picture.ts')).pictureOf(tickets, states))
+  const wrote = page ? `\nWrote ${flags.html}.` : ''
+  show(flags, graphView(tickets, states), (view) => describeGraph(view, tickets.length - chosen.length) + wrote)
+}
+
+/** In `graph --html docs/PRD.md`, the path was hardly meant as the file to write over. */
+function pagePath(cwd: string, typed: string): string {
+  const path = resolve(cwd, typed)
+  const stats = unless(['ENOTDIR', 'ENAMETOOLONG'], null, () => statSync(path, { throwIfNoEntry: false }))
+  const isFree = stats === undefined && !typed.endsWith('/')
+  if (isFree || (stats?.isFile() && (stats.size === 0 || /\.html?$/i.test(path)))) return path
+  const reason = stats?.isFile() ? 'that would replace a file which is no page' : 'that is not the path of a file'
+  throw new BadInput(`The page cannot go to "${typed}": ${reason}.`, 'Give --html a name such as dag.html.')
+}
