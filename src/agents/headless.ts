@@ -1,8 +1,8 @@
 // What the crew needs of an agent to run it headless: one process, one prompt on stdin, and a JSON event a line on stdout.
 import type { AgentName, Role, Setup } from '../engine/setup.ts'
 import type { Spend } from '../engine/state.ts'
-import { JobFailed } from '../errors.ts'
 import { claudeHeadless } from './claude/headless.ts'
+import { codexHeadless } from './codex/headless.ts'
 
 export interface HeadlessStart {
   /** The user's checkout. Where it is not the workspace, the process may read it and not write it. */
@@ -61,10 +61,8 @@ export interface HeadlessAgent<Event extends object = object> {
   describe(event: Event): string[]
 }
 
-const AGENTS: Partial<Record<AgentName, HeadlessAgent>> = { claude: claudeHeadless }
+const AGENTS: Record<AgentName, HeadlessAgent> = { claude: claudeHeadless, codex: codexHeadless }
 
 export function headlessAgent(name: AgentName): HeadlessAgent {
-  const agent = AGENTS[name]
-  if (!agent) throw new JobFailed(`${name} cannot run headless.`, 'Choose another agent in team.config.yaml.')
-  return agent
+  return AGENTS[name]
 }

@@ -1,9 +1,9 @@
 // A real crew with nothing at stake: a sample project, a throwaway home, a private tmux server and a scripted model.
 import { cpSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { prepareThrowawayHome } from '../agents/claude/throwaway-home.ts'
 import { startScriptedModel } from '../agents/scripted/model.ts'
 import { type Cue, type Part, scriptOf } from '../agents/scripted/roles.ts'
+import { prepareThrowawayHome } from '../agents/scripted/throwaway-home.ts'
 import { CONFIG_FILE, KNOWLEDGE_DIR } from '../config/paths.ts'
 import { missingPrograms } from '../doctor/machine.ts'
 import type { Event } from '../engine/events.ts'

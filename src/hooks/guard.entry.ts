@@ -1,25 +1,25 @@
 // PreToolUse: refuses what a role must not do.
-import { resolve } from 'node:path'
-import { answerHook, type HookInput, readHookInput } from '../agents/claude/hook-io.ts'
+
+import { answerHook, type HookInput, readHookInput } from '../agents/hook-io.ts'
+import { toolUseOf } from '../agents/tool-use.ts'
 import { Crew } from '../crew/crew.ts'
 import { guardWrites } from '../crew/guard/writes.ts'
 import { explain } from '../errors.ts'
 import { ownIdentity } from '../system/identity.ts'
 
-async function objection({ tool_name: tool, tool_input: input = {}, cwd }: HookInput): Promise<string | undefined> {
+async function objection(input: HookInput): Promise<string | undefined> {
   const { root, ...who } = ownIdentity()
-  if (tool !== 'Bash') {
-    return guardWrites(
-      await Crew.join(root),
-      who,
-      [resolve(cwd, String(input.file_path ?? input.notebook_path))],
-      'edit',
-    )
+  const use = toolUseOf(input)
+  if (use.kind === 'edit') return guardWrites(await Crew.join(root), who, use.paths, 'edit')
+  if (use.kind === 'decision') {
+    return use.isConfirmed
+      ? undefined
+      : 'The user has switched dialogs off in this pane, so they cannot confirm this. Ask them to do it in their own shell.'
   }
   const { effectsOf } = await import('../crew/guard/shell.ts')
-  const { git, writes } = effectsOf(String(input.command), cwd)
+  const { git, writes } = effectsOf(use.command, input.cwd)
   if (git.length) {
-    return `Roles do not run \`git ${git[0]}\`: the branch, the index and the stash are the user's. Change files with Edit, mv or rm, and call \`report\`. The crew commits a task once it has passed, and the lead's \`push\` tool pushes.`
+    return `Roles do not run \`git ${git[0]}\`: the branch, the index and the stash are the user's. Edit, move or remove the files, and call \`report\`. The crew commits a task once it has passed, and the lead's \`push\` tool pushes.`
   }
   return writes.length ? guardWrites(await Crew.join(root), who, writes, 'shell') : undefined
 }

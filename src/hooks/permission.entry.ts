@@ -1,5 +1,5 @@
 // PermissionRequest: the dialog shows while this waits, and closes if this answers.
-import { answerHook } from '../agents/claude/hook-io.ts'
+import { answerHook } from '../agents/hook-io.ts'
 import { askPermission } from '../crew/roles/permission.ts'
 import { runHook } from './run-hook.ts'
 

@@ -1,4 +1,4 @@
-import { type HookInput, readHookInput } from '../agents/claude/hook-io.ts'
+import { type HookInput, readHookInput } from '../agents/hook-io.ts'
 import { logFailure } from '../crew/background.ts'
 import { Crew } from '../crew/crew.ts'
 import { explain } from '../errors.ts'

@@ -1,5 +1,5 @@
 // The hooks that tell when a conversation or a turn begins and ends.
-import { agentPid, answerHook, type HookInput, isTyped } from '../agents/claude/hook-io.ts'
+import { agentPid, answerHook, type HookInput, isTyped } from '../agents/hook-io.ts'
 import type { Crew } from '../crew/crew.ts'
 import { briefingFor } from '../crew/roles/briefing.ts'
 import { onFailure, onPrompt, onSessionStart, onStop } from '../crew/roles/signals.ts'

@@ -1,5 +1,5 @@
 // The hook that waits for mail. To exit with 2 is to wake the role with what was printed.
-import { agentPid } from '../agents/claude/hook-io.ts'
+import { agentPid } from '../agents/hook-io.ts'
 import { waitForMail } from '../crew/mail/wait.ts'
 import { identify } from '../system/process.ts'
 import { runHook } from './run-hook.ts'

@@ -12,6 +12,9 @@ export const SESSION_VARIABLE = 'AGENTCREW_SESSION'
 /** The run of a headless process. A pane has none. */
 export const RUN_VARIABLE = 'AGENTCREW_RUN'
 
+/** The file with the role's prompt, where a hook has to hand it over. */
+export const PROMPT_VARIABLE = 'AGENTCREW_PROMPT'
+
 export interface Identity {
   root: string
   role: string

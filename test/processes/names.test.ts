@@ -2,7 +2,7 @@
 import { readdirSync, readlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { prepareThrowawayHome } from '../../src/agents/claude/throwaway-home.ts'
+import { prepareThrowawayHome } from '../../src/agents/scripted/throwaway-home.ts'
 import { liveCrew, only } from '../support/live.ts'
 import { isRunning, launchRecords, remains, replaced, sessionOf, sessions, signal, standIn } from './machine.ts'
 

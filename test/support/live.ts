@@ -2,9 +2,9 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
-import { prepareThrowawayHome } from '../../src/agents/claude/throwaway-home.ts'
 import { startScriptedModel } from '../../src/agents/scripted/model.ts'
 import { crewTool, scriptOf } from '../../src/agents/scripted/roles.ts'
+import { prepareThrowawayHome } from '../../src/agents/scripted/throwaway-home.ts'
 import { project } from './project.ts'
 
 export { crewTool }

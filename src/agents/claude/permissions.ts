@@ -1,6 +1,7 @@
 // What a role may do without a dialog. Where it may write is the guard's business, because its refusal can explain.
 import { parse } from 'shell-quote'
 import type { Role, Setup } from '../../engine/setup.ts'
+import { CONFIRMED_TOOLS } from '../confirmed-tools.ts'
 
 export interface Permissions {
   allow: string[]
@@ -9,9 +10,6 @@ export interface Permissions {
 }
 
 const READ_ONLY_GIT = ['status', 'diff', 'log', 'show', 'blame', 'grep', 'ls-files', 'rev-parse', 'shortlog']
-
-/** The lead's tools that carry out a decision of the user's. The dialog is what makes it theirs. */
-export const CONFIRMED_TOOLS = ['decide', 'retry_task', 'push']
 
 export function permissionsFor(setup: Setup, role: Role): Permissions {
   const { commands, qaCommand } = setup

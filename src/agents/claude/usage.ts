@@ -1,10 +1,9 @@
 // What a conversation has used since it was last counted: tokens from its transcripts, money from its status line.
-import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import { join } from 'node:path'
 import { addSpend, NO_SPEND } from '../../engine/spend.ts'
 import type { Meter, Spend } from '../../engine/state.ts'
-import { unless } from '../../errors.ts'
 import { listFolder } from '../../system/files.ts'
+import { linesFrom, parseLine } from '../lines.ts'
 
 type Position = Meter['transcripts'][string]
 
@@ -48,14 +47,8 @@ function readTokens(file: string, from: Position): { spend: Spend; position: Pos
 }
 
 function messageIn(line: string): Message[] {
-  if (!line.includes('"usage"')) return []
-  try {
-    const { type, message } = JSON.parse(line) as { type: string; message: Message }
-    return type === 'assistant' ? [message] : []
-  } catch {
-    // A process that was killed may have left half a line.
-    return []
-  }
+  const parsed = line.includes('"usage"') ? parseLine<{ type: string; message: Message }>(line) : undefined
+  return parsed?.type === 'assistant' ? [parsed.message] : []
 }
 
 /** A reading is the conversation's total so far. It falls back after `kill -9`, so only its rises are added up. */
@@ -70,18 +63,4 @@ function readCost(log: string, from: Meter['cost']): { usd: number; cost: Meter[
     total = Number(reading)
   }
   return { usd, cost: { offset, session, usd: total } }
-}
-
-/** The whole lines after `start`, and where they end. */
-function linesFrom(file: string, start: number): { lines: string[]; offset: number } {
-  const descriptor = unless(['ENOENT'], undefined, () => openSync(file, 'r'))
-  if (descriptor === undefined) return { lines: [], offset: start }
-  try {
-    const buffer = Buffer.alloc(Math.max(0, fstatSync(descriptor).size - start))
-    readSync(descriptor, buffer, { position: start })
-    const end = buffer.lastIndexOf('\n') + 1
-    return { lines: buffer.toString('utf8', 0, end).split('\n'), offset: start + end }
-  } finally {
-    closeSync(descriptor)
-  }
 }

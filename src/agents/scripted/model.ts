@@ -1,11 +1,16 @@
-// A stand-in for the Messages API on loopback, whose answers come from a script. The demo and the tests run on it.
-import { randomUUID } from 'node:crypto'
+// A stand-in for the models' APIs on loopback, whose answers come from a script. The demo and the tests run on it.
 import { once } from 'node:events'
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
+import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
+import type { AgentName } from '../../engine/setup.ts'
+import { messagesApi } from './messages-api.ts'
+import { responsesApi } from './responses-api.ts'
 
 export interface ModelRequest {
+  agent: AgentName
+  model: string
+  effort?: string
   role: string
   /** Tells apart the processes of one role. */
   conversation: string
@@ -20,6 +25,7 @@ export interface ModelRequest {
   abandoned: AbortSignal
 }
 
+/** In Claude Code's words, whichever agent is to carry it out. */
 export interface ToolCall {
   tool: string
   input: object
@@ -32,23 +38,16 @@ export interface ScriptedModel {
   close: () => void
 }
 
-interface Block {
-  type: string
-  text?: string
-  content?: Content
-  is_error?: boolean
-}
-type Content = string | Block[]
-
-interface Body {
-  model: string
-  stream?: boolean
-  system?: Content
-  tools?: { name: string }[]
-  messages: { role: string; content: Content }[]
+export interface Api<Body = unknown> {
+  /** Nothing for a request of the agent's own, such as one for a title. */
+  describe(body: Body, headers: IncomingHttpHeaders): Omit<ModelRequest, 'role' | 'abandoned'> | undefined
+  /** One object, or the events of a stream. */
+  answer(body: Body, reply: string | ToolCall, usage: typeof SCRIPTED_USAGE): object | { type: string }[]
 }
 
 export const SCRIPTED_USAGE = { input_tokens: 1000, output_tokens: 50 }
+
+const APIS: Record<string, Api> = { '/v1/messages': messagesApi, '/v1/responses': responsesApi }
 
 export async function startScriptedModel(script: (request: ModelRequest) => Promise<Reply>): Promise<ScriptedModel> {
   const server = createServer((request, response) => {
@@ -68,73 +67,26 @@ async function serve(
   response: ServerResponse,
   script: (request: ModelRequest) => Promise<Reply>,
 ): Promise<void> {
-  if (request.url?.split('?')[0] !== '/v1/messages') return refuse(response, 404, 'not_found_error', 'Not scripted.')
-  const body = (await json(request)) as Body
+  const api = APIS[request.url?.split('?')[0] ?? '']
+  if (!api) return refuse(response, 404, 'not_found_error', 'Not scripted.')
+  const body = await json(request)
   const gone = new AbortController()
   response.once('close', () => gone.abort())
-  // A request without tools is Claude Code's own, such as one for a title.
-  const reply = body.tools?.length ? await script(describe(body, request, gone.signal)) : '{"title":"Scripted"}'
+  const asked = api.describe(body, request.headers)
+  const role = /^Your name in the crew is `(.+?)`/m.exec(asked?.system ?? '')?.[1] ?? ''
+  const reply = asked ? await script({ ...asked, role, abandoned: gone.signal }) : '{"title":"Scripted"}'
   if (typeof reply === 'object' && 'status' in reply)
     return refuse(response, reply.status, reply.error, 'Scripted failure.')
-  answer(response, body, reply)
-}
-
-function blocksOf(content: Content = []): Block[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : content
-}
-
-function textOf(content?: Content): string {
-  return blocksOf(content)
-    .map((block) => block.text ?? textOf(block.content))
-    .join('\n')
-}
-
-function describe(
-  { system, tools = [], messages }: Body,
-  request: IncomingMessage,
-  abandoned: AbortSignal,
-): ModelRequest {
-  const fresh = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)
-  const blocks = fresh.flatMap(({ content }) => blocksOf(content))
-  return {
-    role: /^Your name in the crew is `(.+?)`/m.exec(textOf(system))?.[1] ?? '',
-    conversation: String(request.headers['x-claude-code-session-id']),
-    system: textOf(system),
-    tools,
-    fresh: textOf(blocks),
-    history: messages.map(({ content }) => textOf(content)).join('\n'),
-    results: blocks
-      .filter(({ type }) => type === 'tool_result')
-      .map((block) => ({ text: textOf(block.content), isError: Boolean(block.is_error) })),
-    abandoned,
-  }
+  const answer = api.answer(body, reply, SCRIPTED_USAGE)
+  if (!Array.isArray(answer)) return send(response, 200, answer)
+  response.writeHead(200, { 'content-type': 'text/event-stream' })
+  response.end(answer.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join(''))
 }
 
 function refuse(response: ServerResponse, status: number, type: string, message: string): void {
-  response.writeHead(status, { 'content-type': 'application/json' })
-  response.end(JSON.stringify({ type: 'error', error: { type, message } }))
+  send(response, status, { type: 'error', error: { type, message } })
 }
 
-function answer(response: ServerResponse, { model, stream }: Body, reply: string | ToolCall): void {
-  const id = randomUUID().replaceAll('-', '')
-  const isText = typeof reply === 'string'
-  const block = isText
-    ? { type: 'text', text: reply }
-    : { type: 'tool_use', id: `toolu_${id}`, name: reply.tool, input: reply.input }
-  const stop = { stop_reason: isText ? 'end_turn' : 'tool_use', stop_sequence: null }
-  const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model, usage: SCRIPTED_USAGE }
-  response.writeHead(200, { 'content-type': stream ? 'text/event-stream' : 'application/json' })
-  const delta = isText
-    ? { type: 'text_delta', text: reply }
-    : { type: 'input_json_delta', partial_json: JSON.stringify(reply.input) }
-  const events = [
-    { type: 'message_start', message: { ...message, content: [], stop_reason: null } },
-    { type: 'content_block_start', index: 0, content_block: { ...block, ...(isText ? { text: '' } : { input: {} }) } },
-    { type: 'content_block_delta', index: 0, delta },
-    { type: 'content_block_stop', index: 0 },
-    { type: 'message_delta', delta: stop, usage: { output_tokens: SCRIPTED_USAGE.output_tokens } },
-    { type: 'message_stop' },
-  ]
-  const streamed = events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('')
-  response.end(stream ? streamed : JSON.stringify({ ...message, content: [block], ...stop }))
+function send(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
 }

@@ -1,4 +1,4 @@
-// What Claude Code tells a hook, and how a hook answers.
+// What an agent tells a hook, and how a hook answers.
 import { text } from 'node:stream/consumers'
 
 export interface HookInput {
@@ -9,6 +9,7 @@ export interface HookInput {
   /** SessionStart: startup, resume, clear or compact. */
   source?: string
   prompt?: string
+  permission_mode?: string
   tool_name?: string
   tool_input?: Record<string, unknown>
   background_tasks?: unknown[]

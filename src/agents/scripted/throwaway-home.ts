@@ -4,8 +4,22 @@ import { writeFile } from '../../system/files.ts'
 
 const KEY = 'dummy-key-for-the-scripted-model'
 
+const codexConfig = (modelUrl: string): string => `model_provider = "scripted"
+
+[analytics]
+enabled = false
+
+[model_providers.scripted]
+name = "scripted"
+base_url = "${modelUrl}/v1"
+wire_api = "responses"
+env_key = "SCRIPTED_MODEL_KEY"
+request_max_retries = 0
+stream_max_retries = 0
+`
+
 /**
- * Fills `home` so that Claude Code starts there with no dialog and no account, and gives the variables that send it
+ * Fills `home` so that each agent starts there with no dialog and no account, and gives the variables that send it
  * to the scripted model at `modelUrl`.
  */
 export function prepareThrowawayHome(home: string, modelUrl: string, trusted: string[]): Record<string, string> {
@@ -18,8 +32,11 @@ export function prepareThrowawayHome(home: string, modelUrl: string, trusted: st
     projects: Object.fromEntries(trusted.map((folder) => [folder, { hasTrustDialogAccepted: true }])),
   }
   writeFile(join(config, '.claude.json'), JSON.stringify(answers))
+  writeFile(join(home, '.codex', 'config.toml'), codexConfig(modelUrl))
   return {
     HOME: home,
+    CODEX_HOME: join(home, '.codex'),
+    SCRIPTED_MODEL_KEY: KEY,
     CLAUDE_CONFIG_DIR: config,
     TMPDIR: tmp,
     CLAUDE_CODE_TMPDIR: tmp,

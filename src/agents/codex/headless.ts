@@ -1,0 +1,65 @@
+// Codex as a headless process: `codex exec`, and the events that it prints.
+import { join } from 'node:path'
+import type { Failure, HeadlessAgent, HeadlessInvocation, HeadlessStart, Reading } from '../headless.ts'
+import { type Cause, causeOf, LOGIN } from './errors.ts'
+import { findRollout, readSpend, spendOf, type Usage } from './rollout.ts'
+import { flagsOf, hookEnv, settingsOf } from './settings.ts'
+
+interface Event {
+  type?: string
+  thread_id?: string
+  usage?: Usage
+  message?: string
+  error?: { message: string }
+  item?: Item
+}
+
+interface Item {
+  type: string
+  text?: string
+  message?: string
+  command?: string
+  tool?: string
+  changes?: { path: string; kind: string }[]
+}
+
+const KINDS: Record<Cause, Failure['kind']> = {
+  authentication_failed: 'login',
+  rate_limit: 'passing',
+  server_error: 'passing',
+  unknown: 'other',
+}
+
+export const codexHeadless: HeadlessAgent<Event> = { limitsMoney: false, login: LOGIN, invocationOf, read, describe }
+
+function invocationOf(start: HeadlessStart): HeadlessInvocation {
+  const prompt = join(start.folder, 'prompt.md')
+  const settings = { ...settingsOf(start), approval_policy: 'never' }
+  return {
+    args: ['exec', '--json', '--skip-git-repo-check', ...flagsOf(settings), '-'],
+    env: hookEnv(start.node, prompt),
+    files: { [prompt]: start.prompt },
+  }
+}
+
+function read(events: Event[], env: Record<string, string>): Reading {
+  const end = events.findLast(({ type }) => type === 'turn.completed' || type === 'turn.failed')
+  const thread = events.find(({ type }) => type === 'thread.started')?.thread_id
+  // Only a turn that ends well tells what it has used.
+  const rollout = thread && !end?.usage ? findRollout(thread, env) : undefined
+  return {
+    // On SIGINT and SIGTERM it exits 1, and says no more.
+    interrupted: !end && events.some(({ type }) => type === 'turn.started'),
+    failure: end?.error && { kind: KINDS[causeOf(end.error.message)], message: end.error.message },
+    said: events.findLast(({ item }) => item?.type === 'agent_message')?.item?.text ?? '',
+    spend: rollout ? readSpend(rollout).spend : spendOf(end?.usage),
+  }
+}
+
+function describe({ type, item, message }: Event): string[] {
+  if (type === 'error' || item?.type === 'error') return [`! ${message ?? item?.message}`]
+  if (type === 'item.completed' && item?.type === 'agent_message') return [item.text ?? '']
+  if (type !== 'item.started' || !item) return []
+  const subject = item.command?.split('\n', 1)[0] ?? item.tool
+  return subject ? [`> ${subject}`] : (item.changes ?? []).map(({ kind, path }) => `> ${kind} ${path}`)
+}

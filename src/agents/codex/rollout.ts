@@ -1,0 +1,54 @@
+// A conversation's transcript, which Codex calls its rollout: one JSON object a line, appended as it goes.
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { addSpend, NO_SPEND } from '../../engine/spend.ts'
+import type { Spend } from '../../engine/state.ts'
+import { listFolder } from '../../system/files.ts'
+import { linesFrom, parseLine } from '../lines.ts'
+
+export type Usage = Partial<Record<`${'input' | 'cached_input' | 'cache_write_input' | 'output'}_tokens`, number>>
+
+interface Line {
+  type: string
+  payload: { role?: string; usage?: Usage }
+}
+
+const DAY_MS = 86_400_000
+
+/** Codex counts what came from the cache as input too, and tells no price. */
+export function spendOf(usage: Usage = {}): Spend {
+  const { cached_input_tokens: cacheRead = 0, cache_write_input_tokens: cacheWrite = 0 } = usage
+  const input = Math.max(0, (usage.input_tokens ?? 0) - cacheRead - cacheWrite)
+  return { ...NO_SPEND, input, output: usage.output_tokens ?? 0, cacheRead, cacheWrite }
+}
+
+export function readSpend(rollout: string, from = 0): { spend: Spend; offset: number } {
+  const { lines, offset } = linesFrom(rollout, from)
+  const records = linesOf('token_usage_record', lines)
+  return { spend: records.reduce((sum, { payload }) => addSpend(sum, spendOf(payload.usage)), NO_SPEND), offset }
+}
+
+/** Whether a text was among the prompts. */
+export function listener(rollout: string): (text: string) => boolean {
+  let all: string[] | undefined
+  return (text) => {
+    all ??= linesFrom(rollout, 0).lines
+    const found = all.filter((line) => line.includes(text))
+    return linesOf('response_item', found).some(({ payload }) => payload.role === 'user')
+  }
+}
+
+function linesOf(type: string, lines: string[]): Line[] {
+  const likely = lines.filter((line) => line.includes(`"${type}"`))
+  return likely.flatMap((line) => parseLine<Line>(line) ?? []).filter((line) => line.type === type)
+}
+
+/** A thread's id begins with the time of its start, and its rollout is filed under that day in Codex's time zone. */
+export function findRollout(thread: string, env: NodeJS.ProcessEnv): string | undefined {
+  const sessions = join(env.CODEX_HOME || join(env.HOME ?? homedir(), '.codex'), 'sessions')
+  const started = Number.parseInt(thread.replace('-', '').slice(0, 12), 16) || 0
+  return [0, -DAY_MS, DAY_MS]
+    .map((shift) => join(sessions, ...new Date(started + shift).toISOString().slice(0, 10).split('-')))
+    .flatMap((folder) => listFolder(folder).map((name) => join(folder, name)))
+    .find((path) => path.endsWith(`${thread}.jsonl`))
+}

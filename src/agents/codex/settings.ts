@@ -1,0 +1,119 @@
+// How Codex is made into a role: `-c` flags only, so that the user's config.toml applies and stays as it is.
+import { createHash } from 'node:crypto'
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { INBOX_DIR } from '../../config/paths.ts'
+import type { Role } from '../../engine/setup.ts'
+import { packagePath } from '../../package.ts'
+import { OWNER_VARIABLE, PROMPT_VARIABLE } from '../../system/identity.ts'
+import { CONFIRMED_TOOLS } from '../confirmed-tools.ts'
+
+export type Settings = Record<string, unknown>
+
+interface Start {
+  root: string
+  workspace: string
+  role: Role
+  node: string
+  env: Record<string, string>
+  writes: boolean
+}
+
+/** The name of the crew's sandbox among Codex's permission profiles. */
+export const PROFILE = 'crew'
+
+/** `report` waits for git, and `push` for a remote and its hooks. */
+const TOOL_SECONDS = 3600
+const START_SECONDS = 60
+/** Build tools write here whatever the project, and fail if they cannot. */
+const CACHES = ['.cache', 'Library/Caches', '.npm']
+
+export function settingsOf(start: Start): Settings {
+  const { role, node, env } = start
+  const confirmed = Object.fromEntries(CONFIRMED_TOOLS.map((tool) => [tool, { approval_mode: 'prompt' }]))
+  return {
+    model: role.model,
+    model_reasoning_effort: role.effort,
+    default_permissions: PROFILE,
+    [`permissions.${PROFILE}`]: sandboxOf(start),
+    'mcp_servers.crew': {
+      command: node,
+      args: [packagePath('dist', 'mcp.js')],
+      // Codex gives a server only the variables that are named. Their values stay out of the command line.
+      env_vars: [...new Set([...Object.keys(env), OWNER_VARIABLE])],
+      required: true,
+      startup_timeout_sec: START_SECONDS,
+      tool_timeout_sec: TOOL_SECONDS,
+      // Otherwise the model has to search for them.
+      omit_tools_from: ['deferred'],
+      default_tools_approval_mode: 'approve',
+      tools: confirmed,
+    },
+    ...hookSettings(),
+  }
+}
+
+/** The network is on, since Codex cannot open loopback alone, and without it Node cannot even read a child's output. */
+function sandboxOf({ root, workspace, env, writes }: Start): Settings {
+  const caches = [env.XDG_CACHE_HOME ?? '', ...CACHES.map((folder) => join(env.HOME ?? homedir(), folder))]
+  const writable = [':tmpdir', ':slash_tmp', ...caches.filter((folder) => existsSync(folder))]
+  // The checkout may lie in one of those. Codex takes a path with these signs for a pattern, and refuses it.
+  const kept = root === workspace || /[*?[\]]/.test(root) ? [] : [root]
+  // A command sees no process but its own, so an `agentcrew` run there would take the whole crew for dead.
+  const inbox = root === workspace && { [INBOX_DIR]: 'read' }
+  return {
+    extends: writes ? ':workspace' : ':read-only',
+    filesystem: {
+      ...Object.fromEntries(writable.map((folder) => [folder, 'write'])),
+      ...Object.fromEntries(kept.map((folder) => [folder, 'read'])),
+      ':workspace_roots': { '.': writes ? 'write' : 'read', ...inbox },
+    },
+    network: { enabled: true },
+  }
+}
+
+/** A hook's command is shell source, so the paths in it travel as variables. */
+export function hookEnv(node: string, promptFile: string): Record<string, string> {
+  return { AGENTCREW_NODE: node, AGENTCREW_HOOKS: packagePath('dist'), [PROMPT_VARIABLE]: promptFile }
+}
+
+/**
+ * Codex runs only the hooks whose hash is on record. The record here is for this process and these two hooks, so any
+ * other still needs the user's trust. The hash is of the definition with its keys in order.
+ */
+export function hookSettings(): Settings {
+  const hook = (name: string, options: Settings): Settings => {
+    const command = `"$AGENTCREW_NODE" "$AGENTCREW_HOOKS/${name}.js"`
+    const fields = Object.entries({ type: 'command', command, async: false, timeout: 120, ...options })
+    return Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1)))
+  }
+  const guarded = ['Bash', 'apply_patch', ...CONFIRMED_TOOLS.map((tool) => `mcp__crew__${tool}`)]
+  const groups = {
+    // Unlike `developer_instructions`, this is in no command line, and reaches a conversation that is resumed.
+    SessionStart: { hooks: [hook('brief', { additionalContextLimit: 0 })] },
+    PreToolUse: { hooks: [hook('guard', { onFailure: 'block' })], matcher: guarded.join('|') },
+  }
+  const trust = Object.entries(groups).map(([event, group]) => {
+    const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase()
+    const hash = createHash('sha256').update(JSON.stringify({ event_name: name, ...group }))
+    return [`/<session-flags>/config.toml:${name}:0:0`, { trusted_hash: `sha256:${hash.digest('hex')}` }]
+  })
+  return {
+    'hooks.SessionStart': [groups.SessionStart],
+    'hooks.PreToolUse': [groups.PreToolUse],
+    'hooks.state': Object.fromEntries(trust),
+  }
+}
+
+export function flagsOf(settings: Settings): string[] {
+  return Object.entries(settings).flatMap(([key, value]) => (value === null ? [] : ['-c', `${key}=${inline(value)}`]))
+}
+
+/** TOML on one line. Its strings are JSON's. */
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(inline).join(',')}]`
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value)
+  const pairs = Object.entries(value).map(([key, inner]) => `${JSON.stringify(key)}=${inline(inner)}`)
+  return `{${pairs.join(',')}}`
+}

@@ -1,0 +1,77 @@
+// The Messages API, as far as Claude Code needs it of the scripted model.
+import { randomUUID } from 'node:crypto'
+import type { Api } from './model.ts'
+
+interface Block {
+  type: string
+  text?: string
+  content?: Content
+  is_error?: boolean
+}
+type Content = string | Block[]
+
+interface Body {
+  model: string
+  output_config?: { effort?: string }
+  stream?: boolean
+  system?: Content
+  tools?: { name: string }[]
+  messages: { role: string; content: Content }[]
+}
+
+export const messagesApi: Api<Body> = {
+  describe({ model, output_config: output, system, tools = [], messages }, headers) {
+    if (!tools.length) return undefined
+    const fresh = messages.slice(messages.findLastIndex(({ role }) => role === 'assistant') + 1)
+    const blocks = fresh.flatMap(({ content }) => blocksOf(content))
+    return {
+      agent: 'claude',
+      model,
+      effort: output?.effort,
+      conversation: String(headers['x-claude-code-session-id']),
+      system: textOf(system),
+      tools,
+      fresh: textOf(blocks),
+      history: messages.map(({ content }) => textOf(content)).join('\n'),
+      results: blocks
+        .filter(({ type }) => type === 'tool_result')
+        .map((block) => ({ text: textOf(block.content), isError: Boolean(block.is_error) })),
+    }
+  },
+
+  answer({ model, stream }, reply, usage) {
+    const id = randomUUID().replaceAll('-', '')
+    const isText = typeof reply === 'string'
+    const block = isText
+      ? { type: 'text', text: reply }
+      : { type: 'tool_use', id: `toolu_${id}`, name: reply.tool, input: reply.input }
+    const stop = { stop_reason: isText ? 'end_turn' : 'tool_use', stop_sequence: null }
+    const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model, usage }
+    if (!stream) return { ...message, content: [block], ...stop }
+    const delta = isText
+      ? { type: 'text_delta', text: reply }
+      : { type: 'input_json_delta', partial_json: JSON.stringify(reply.input) }
+    return [
+      { type: 'message_start', message: { ...message, content: [], stop_reason: null } },
+      {
+        type: 'content_block_start',
+        index: 0,
+        content_block: { ...block, ...(isText ? { text: '' } : { input: {} }) },
+      },
+      { type: 'content_block_delta', index: 0, delta },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: stop, usage: { output_tokens: usage.output_tokens } },
+      { type: 'message_stop' },
+    ]
+  },
+}
+
+function blocksOf(content: Content = []): Block[] {
+  return typeof content === 'string' ? [{ type: 'text', text: content }] : content
+}
+
+function textOf(content?: Content): string {
+  return blocksOf(content)
+    .map((block) => block.text ?? textOf(block.content))
+    .join('\n')
+}

@@ -1,0 +1,120 @@
+// The Responses API, as far as Codex needs it of the scripted model. A script's tool calls become Codex's own.
+import { randomUUID } from 'node:crypto'
+import { quote } from 'shell-quote'
+import type { Api, ModelRequest, ToolCall } from './model.ts'
+
+type Content = string | { text?: string }[]
+
+interface Item {
+  type: string
+  role?: string
+  content?: Content
+  output?: Content
+  tools?: Tool[]
+}
+
+interface Tool {
+  name?: string
+  description?: string
+  tools?: Tool[]
+}
+
+interface Body {
+  model: string
+  reasoning?: { effort?: string }
+  instructions?: string
+  tools?: Tool[]
+  input: Item[]
+}
+
+const CREW = 'mcp__crew'
+const PATIENCE_MS = 600_000
+/** What Codex itself says in the user's name. */
+const CONTEXT = /^(<\w+>|# AGENTS\.md)/
+const SUMMARY = 'Another language model started to solve this problem'
+
+export const responsesApi: Api<Body> = {
+  describe(body, headers) {
+    const about = JSON.parse(String(headers['x-codex-turn-metadata'] ?? '{}')) as Record<string, string>
+    if (about.request_kind !== 'turn' || about.thread_source === 'thread_title') return undefined
+    const { model, reasoning, instructions = '', input } = body
+    const said = input.filter(({ role, content }) => role !== 'developer' && !CONTEXT.test(textOf(content)))
+    const fresh = said.slice(said.findLastIndex(isByModel) + 1)
+    return {
+      agent: 'codex',
+      model,
+      effort: reasoning?.effort,
+      conversation: about.thread_id ?? '',
+      system: `${instructions}\n${textIn(input.filter(({ role }) => role === 'developer'))}`,
+      tools: toolsOf(body).map((name) => ({ name })),
+      fresh: textIn(fresh),
+      history: textIn(said),
+      results: fresh.flatMap(({ output }) => (output === undefined ? [] : resultOf(textOf(output)))),
+    }
+  },
+
+  answer(body, reply, usage) {
+    const id = randomUUID().replaceAll('-', '')
+    const item =
+      typeof reply === 'string'
+        ? { type: 'message', role: 'assistant', id: `msg_${id}`, content: [{ type: 'output_text', text: reply }] }
+        : { call_id: `call_${id}`, ...callOf(reply, toolsOf(body).includes('exec')) }
+    const total_tokens = usage.input_tokens + usage.output_tokens
+    return [
+      { type: 'response.created', response: { id } },
+      { type: 'response.output_item.done', item },
+      { type: 'response.completed', response: { id, usage: { ...usage, total_tokens } } },
+    ]
+  },
+}
+
+function isByModel({ type, role, content }: Item): boolean {
+  return role === 'assistant' || type.endsWith('_call') || textOf(content).startsWith(SUMMARY)
+}
+
+function textOf(content: Content = ''): string {
+  return typeof content === 'string' ? content : content.map(({ text = '' }) => text).join('\n')
+}
+
+function textIn(items: Item[]): string {
+  return items.map(({ content, output }) => textOf(content ?? output)).join('\n')
+}
+
+/** A model that calls tools from JavaScript finds them in the description of `exec`. */
+function toolsOf({ tools = [], input }: Body): string[] {
+  const namesIn = ({ name = '', description = '', tools: inner }: Tool): string[] =>
+    inner?.flatMap(namesIn).map((own) => (name === CREW ? `${CREW}__${own}` : own)) ?? [
+      name,
+      ...(description.match(/(?<=^### `)\w+/gm) ?? []),
+    ]
+  return [...tools, ...input.flatMap((item) => item.tools ?? [])].flatMap(namesIn)
+}
+
+function callOf({ tool, input }: ToolCall, hasJavaScript: boolean): object {
+  const { file_path: path = '', content = '', command = '', patch = '' } = input as Record<string, string | undefined>
+  const custom = (name: string, text: string): object => ({ type: 'custom_tool_call', name, input: text })
+  const call = (name: string, args: object): object => ({
+    type: 'function_call',
+    name,
+    arguments: JSON.stringify(args),
+  })
+  const shell = (cmd: string): object => call('exec_command', { cmd, login: false, yield_time_ms: PATIENCE_MS })
+  if (tool === 'Bash') return shell(command)
+  if (tool === 'Read') return shell(quote(['cat', path]))
+  if (tool === 'apply_patch') return custom(tool, patch)
+  if (tool === 'Write') {
+    const lines = content.match(/[^\n]*\n|[^\n]+/g)?.map((line) => `+${line.replace('\n', '')}\n`) ?? []
+    return custom('apply_patch', `*** Begin Patch\n*** Add File: ${path}\n${lines.join('')}*** End Patch\n`)
+  }
+  if (!tool.startsWith(CREW)) return call(tool, input)
+  if (!hasJavaScript) return { namespace: CREW, ...call(tool.slice(CREW.length + 2), input) }
+  const source = `const { isError, content } = await tools.${tool}(${JSON.stringify(input)})
+    text(\`Exit code: \${isError ? 1 : 0}\\nOutput:\\n\${content[0].text}\`)`
+  return custom('exec', `// @exec: {"yield_time_ms": ${PATIENCE_MS}}\n${source}`)
+}
+
+/** Codex marks no result as an error. One that it refused has no heading, and any other tells in its heading. */
+function resultOf(output: string): ModelRequest['results'][number] {
+  const [, heading, text = output] = /^((?:(?:[^\n]*\n){1,5}?Output:\n\n?){1,2})(.*)$/s.exec(output) ?? []
+  return { text, isError: !heading || /code:? [1-9]|Script failed/.test(heading) }
+}

@@ -1,0 +1,23 @@
+// What a tool call that the guard is shown would do. The agents' hooks are alike, and their tools are not.
+import { resolve } from 'node:path'
+import type { HookInput } from './hook-io.ts'
+
+export type ToolUse =
+  | { kind: 'shell'; command: string }
+  | { kind: 'edit'; paths: string[] }
+  /** One of the tools that the user confirms. */
+  | { kind: 'decision'; isConfirmed: boolean }
+
+/** Codex takes these for headers even if they are indented. */
+const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)/gm
+
+export function toolUseOf({ tool_name: tool = '', tool_input: input = {}, cwd, ...hook }: HookInput): ToolUse {
+  if (tool === 'Bash') return { kind: 'shell', command: String(input.command) }
+  // With full access, Codex shows no dialog even for a tool that is set to need one.
+  if (tool.startsWith('mcp__')) return { kind: 'decision', isConfirmed: hook.permission_mode !== 'bypassPermissions' }
+  const named =
+    tool === 'apply_patch'
+      ? [...String(input.command).matchAll(PATCHED_FILE)].map(([, path]) => path)
+      : [input.file_path ?? input.notebook_path]
+  return { kind: 'edit', paths: named.map((path) => resolve(cwd, String(path))) }
+}

@@ -1,0 +1,12 @@
+// SessionStart, for an agent that takes no file for its system prompt: tells a conversation whose it is.
+import { readFileSync } from 'node:fs'
+import { answerHook } from '../agents/hook-io.ts'
+import { briefingFor } from '../crew/roles/briefing.ts'
+import { PROMPT_VARIABLE } from '../system/identity.ts'
+import { runHook } from './run-hook.ts'
+
+await runHook(async (crew, { role, run }, input) => {
+  const prompt = readFileSync(process.env[PROMPT_VARIABLE] ?? '', 'utf8')
+  // A headless process has its assignment for a prompt.
+  answerHook(input, { additionalContext: run ? prompt : `${prompt}\n${briefingFor(crew, role)}` })
+})
