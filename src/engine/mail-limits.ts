@@ -11,11 +11,11 @@ export function pairOf(one: string, other: string): string {
 }
 
 /** Text as it is kept: with plain line ends, without blank edges, and within the limit. */
-export function acceptText(what: string, text: string): string {
+export function acceptText(what: string, text: string, limit = MAX_TEXT_BYTES): string {
   const bytes = Buffer.byteLength(text)
-  if (bytes > MAX_TEXT_BYTES) {
+  if (bytes > limit) {
     throw new BadInput(
-      `The ${what} has ${bytes} bytes, and the limit is ${MAX_TEXT_BYTES}.`,
+      `The ${what} has ${bytes} bytes, and the limit is ${limit}.`,
       'Put the long part in a file and give its path.',
     )
   }

@@ -9,6 +9,7 @@ import { CREW, type Outcome, type State, type Task, type TaskDefinition } from '
 export type NewTask = Pick<TaskDefinition, 'title'> & Partial<Omit<TaskDefinition, 'id'>>
 
 export const DEFAULT_PRIORITY = 2
+export const MAX_DOCUMENT_BYTES = 256 * 1024
 const MAX_TITLE_LENGTH = 200
 const ONBOARDING = 'ONBOARDING'
 
@@ -81,7 +82,7 @@ export function definitionOf(setup: Setup, id: string, input: NewTask, own?: Flo
   }
   const needs = [...new Set(input.needs)]
   const tags = [...new Set(input.tags?.map((tag) => tag.trim()))]
-  const body = acceptText('body', input.body ?? '')
+  const body = acceptText('body', input.body ?? '', input.document ? MAX_DOCUMENT_BYTES : undefined)
   const { parent, check, document, rank } = input
   return { id, title, body, tags, needs, scope, priority, flow, role, parent, check, document, rank }
 }
