@@ -11,10 +11,15 @@ export interface Parts {
   body: string | undefined
 }
 
-/** The key that `written` is another spelling of, as `blockedBy` and `Blocked-By` are of `blocked_by`. */
+export function plainKey(key: string): string {
+  return key.toLowerCase().replace(/[-_ ]/g, '')
+}
+
+const SPELLINGS = new Map(KEYS.map((key) => [plainKey(key), key]))
+
+/** The key that `written` is a spelling of, as `blockedBy` and `Blocked-By` are of `blocked_by`. */
 export function keyOf(written: string): string | undefined {
-  const plain = (key: string): string => key.toLowerCase().replace(/[-_ ]/g, '')
-  return KEYS.find((key) => plain(key) === plain(written))
+  return SPELLINGS.get(plainKey(written))
 }
 
 export function splitFrontMatter(text: string): Parts | undefined {
@@ -32,28 +37,31 @@ export function quoteValues(yaml: string): string {
   const lines = yaml.replace(/[\u00A0\u202F]/g, ' ').split('\n')
   let key = ''
   const quoted = lines.map((line, index) => {
-    const [, name, gap, after] = /^([A-Za-z][\w -]*):(\s*)(.*)$/.exec(line) ?? []
-    const [, dash, item] = /^(\s*-\s+)(\S.*)$/.exec(line) ?? []
-    if (name) key = keyOf(name) ?? ''
-    const value = (after ?? item ?? '').trim()
-    const goesOn = name ? /^\s+[^\s#]/.test(lines[index + 1] ?? '') : false
-    if (!value || goesOn || /^([|>][-+\d]*|#(?!\d).*)$/.test(value)) return line
-    if (LIST_KEYS.includes(key))
-      return name ? `${name}: ${quoteList(value)}` : `${dash}${quoteItem(uncommented(value))}`
-    if (!name || (!gap && !key)) return line
-    if (key === 'title' || key === 'check') return `${name}: ${quoteText(value, key)}`
-    return `${name}: ${key || /^[[{&]/.test(value) ? value.replace(/^#\d+$/, '"$&"') : quoteText(value, key)}`
+    const [, name, value = ''] = /^([A-Za-z][\w -]*):(.*)$/.exec(line) ?? []
+    if (!name) {
+      const [, indent, item] = /^(\s*)[-*+•]\s+(?!#(?:\s|$))(\S.*)$/.exec(line) ?? []
+      return item && LIST_KEYS.includes(key) ? `${indent}- ${quoteItem(uncommented(item))}` : line
+    }
+    key = keyOf(name) ?? ''
+    const goesOn = /^\s+[^\s#]/.test(lines[index + 1] ?? '')
+    return `${name}: ${goesOn ? value : quoteValue(key, value.trim())}`
   })
   return quoted.join('\n')
 }
 
 const QUOTED = /^("(?:[^"\\]|\\.)*"|'(?:[^']|'')*')(\s+#.*)?$/
 
-function quoteText(value: string, key: string): string {
-  const isList = key === 'check' && /^\[[^\s[].*\]$/.test(value)
-  if (isList || QUOTED.test(value) || /^(~|null)$/.test(value)) return value
-  // A title may hold a "#", so only one that is set apart starts a comment.
-  return JSON.stringify(unwrapped(value.replace(/(\s\s|\t)#\s.*/, '').trim()))
+/** `key` is empty for one of the user's own, whose value need only not trip the parser. */
+function quoteValue(key: string, value: string): string {
+  if (/^(|~|null|#(\s.*)?|[|>][-+\d]*)$/.test(value)) return value
+  if (LIST_KEYS.includes(key)) return quoteList(value)
+  // As a command, a comment would always pass, and a list is no command.
+  if (key === 'check' && /^#|^\[[^\s[].*\]$/.test(value)) return value
+  if (QUOTED.test(value) || (key !== 'title' && key !== 'check' && /^([[{].*[\]}](\s+#.*)?$|&\w+ )/.test(value)))
+    return value
+  // A title or a command may hold a "#", so there only one that is set apart starts a comment.
+  const text = key === 'title' || key === 'check' ? value.replace(/(\s\s|\t)#\s.*/, '').trim() : uncommented(value)
+  return JSON.stringify(unwrapped(text))
 }
 
 function quoteList(value: string): string {
@@ -69,9 +77,9 @@ function quoteItem(item: string): string {
   return QUOTED.test(item) ? item : JSON.stringify(unwrapped(item))
 }
 
-/** `#12` is no comment: as one, it would drop a need without a word. */
+/** `#12` or `#AUTH-1` is no comment: as one, it would drop a need without a word. */
 function uncommented(value: string): string {
-  return value.replace(/^((?:"[^"]*"|'[^']*'|[^"'])*?)\s#(?!\d).*/, '$1').trim()
+  return value.replace(/^((?:"[^"]*"|'[^']*'|[^"'])*?)(\s#(\s.*)?$|(?<=[\]"'])\s+#.*)/, '$1').trim()
 }
 
 /** Without the backticks of Markdown, or the curly quotes of a word processor. */

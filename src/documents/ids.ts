@@ -21,6 +21,7 @@ const INBOX_NAMES = [
   'status.md',
   'tasks',
   'tmp',
+  'verify.log',
 ]
 const TAKEN = new Set([...INBOX_NAMES, ...Object.getOwnPropertyNames(Object.prototype), 'none'].map(idKey))
 

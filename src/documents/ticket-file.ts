@@ -4,14 +4,14 @@ import type * as z from 'zod'
 import { command, isBlank, isRecord, text } from '../config/fields.ts'
 import type { Problem } from '../config/problems.ts'
 import { YamlFile } from '../config/yaml-file.ts'
-import type { NewTask } from '../engine/tasks.ts'
+import { MAX_DOCUMENT_BYTES, type NewTask } from '../engine/tasks.ts'
 import { type MarkdownFile, readStart, unreadable } from './files.ts'
 import { keyOf, NEEDS_KEYS, quoteValues, splitFrontMatter } from './front-matter.ts'
 import { idMistake } from './ids.ts'
-import { isNothing, priority, scope, words } from './values.ts'
+import { idIn, isMeantAsTicket } from './recognize.ts'
+import { isNothing, priority, scope, tags, words } from './values.ts'
 
-export const MAX_TICKET_KB = 256
-export const MAX_FRONT_MATTER_KB = 64
+const MAX_FRONT_MATTER_KB = 64
 
 /** What could be read of a ticket. One with mistakes still has its place in the graph, so that they cause no others. */
 export interface Draft {
@@ -28,56 +28,38 @@ export interface Draft {
   at: (key: string, message: string) => Problem
 }
 
-const ID_LINE = /^[ \t]*id[ \t]*:[ \t]*["']?([^\s"']*)/im
 const HOW_TO_START = 'A ticket starts with a line "---", then "id:" and "title:", then "---" again.'
 
 /** Undefined if the file is not meant as a ticket. */
 export function readDraft(root: string, { path, stats }: MarkdownFile): Draft | undefined {
-  if (
-    /(^|\/)(readme([._-][a-z-]{2,5})?|index|prd|claude|agents|[\d_-]*(\w+\.|(ticket|task|brief)[_-])?template)\.\w+$/i.test(
-      path,
-    )
-  ) {
-    return undefined
-  }
-  const isAmongTickets = /(^|\/)(tickets|briefs)\/[^/]+$/i.test(path)
-  const broken = (problems: Problem[], id?: string): Draft => {
-    const at = (key: string, message: string): Problem => ({ file: path, line: 1, message: `${key} ${message}` })
-    return { document: path, id, needs: [], others: [], problems, at }
-  }
-  const refused = (message: string, id?: string): Draft => broken([{ file: path, line: 1, message }], id)
   let content: string
   try {
-    content = readStart(join(root, path), Math.min(stats.size, MAX_TICKET_KB * 1024))
+    content = readStart(join(root, path), Math.min(stats.size, MAX_DOCUMENT_BYTES))
   } catch (error) {
-    return broken([unreadable(path, error)])
+    return unparsed(path, [unreadable(path, error)])
   }
   const parts = splitFrontMatter(content)
-  const head = parts?.yaml ?? content.split('\n', 10).join('\n')
-  const id = ID_LINE.exec(head)?.[1]
-  if (isPlaceholder(path, id)) return undefined
-  if (!parts) {
-    const isMeant = isAmongTickets || (id !== undefined && /^[ \t]*title[ \t]*:/im.test(head))
-    return isMeant ? refused(`There is no front matter at the top. ${HOW_TO_START}`, id) : undefined
-  }
-  const hasTicketKey = [...head.matchAll(/^[ \t{]*["']?([\w-]+)["']?[ \t]*[:=]/gm)].some(([, key = '']) =>
-    ['id', 'scope', 'check', ...NEEDS_KEYS].includes(keyOf(key) ?? ''),
-  )
-  if (!isAmongTickets && !hasTicketKey) return undefined
-  if (stats.size > MAX_TICKET_KB * 1024) return refused(`The file is over the limit of ${MAX_TICKET_KB} KB.`, id)
-  if (parts.body === undefined) return refused('The front matter is never closed. End it with a line "---".', id)
+  // UTF-16 without its mark has a NUL beside each letter.
+  const head = parts?.yaml ?? content.split('\n', 10).join('\n').replaceAll('\0', '')
+  if (!isMeantAsTicket(path, head, Boolean(parts))) return undefined
+  const refused = (message: string, line = 1): Draft => unparsed(path, [{ file: path, line, message }], idIn(head))
+  if (stats.size > MAX_DOCUMENT_BYTES) return refused(`The file is over the limit of ${MAX_DOCUMENT_BYTES / 1024} KB.`)
+  const garbled = content.split('\n').findIndex((line) => line.includes('\uFFFD') || line.includes('\0'))
+  if (garbled >= 0) return refused('This line is not in UTF-8. Save the file with that encoding.', garbled + 1)
+  if (!parts) return refused(`There is no front matter at the top. ${HOW_TO_START}`)
+  if (parts.body === undefined) return refused('The front matter is never closed. End it with a line "---".')
   if (parts.yaml.length > MAX_FRONT_MATTER_KB * 1024) {
-    return refused(`The front matter is over the limit of ${MAX_FRONT_MATTER_KB} KB.`, id)
+    return refused(`The front matter is over the limit of ${MAX_FRONT_MATTER_KB} KB.`)
   }
   const file = YamlFile.fromText(path, quoteValues(parts.yaml))
-  if (file.data === undefined) return broken(file.problems, id)
-  if (!isRecord(file.data)) return refused(`The front matter has no keys. ${HOW_TO_START}`, id)
+  if (file.data === undefined) return unparsed(path, file.problems, idIn(head))
+  if (!isRecord(file.data)) return refused(`The front matter has no keys. ${HOW_TO_START}`)
   return readKeys(file, file.data, parts.body)
 }
 
-/** A real ticket may be about templates, so the name alone does not tell. */
-function isPlaceholder(path: string, id: string | undefined): boolean {
-  return /template[^/]*$|(^|\/)_?templates\/[^/]+$|(^|\/)_[^/]+$/i.test(path) && (!id || /[<{[]|XX|NN|^ID$/.test(id))
+function unparsed(document: string, problems: Problem[], id?: string): Draft {
+  const at = (key: string, message: string): Problem => ({ file: document, line: 1, message: `${key} ${message}` })
+  return { document, id, needs: [], others: [], problems, at }
 }
 
 function readKeys(file: YamlFile, data: Record<string, unknown>, body: string): Draft {
@@ -104,7 +86,7 @@ function readKeys(file: YamlFile, data: Record<string, unknown>, body: string): 
     title: required('title'),
     body,
     parent: optional('parent', text),
-    tags: optional('tags', words),
+    tags: optional('tags', tags),
     priority: optional('priority', priority),
     scope: optional('scope', scope),
     check: optional('check', command),

@@ -47,7 +47,7 @@ export function readTree(root: string, setup: Setup, paths: string[], known: Set
   const remarks: Problem[] = []
   for (const draft of drafts) {
     const { id, document } = draft
-    const misses = nearMisses(draft, (word) => ids.has(word))
+    const misses = nearMisses(draft, (word) => ids.has(word), ownerOf)
     problems.push(...draft.problems, ...misses.problems, ...unknownNeeds(draft, ids))
     remarks.push(...misses.remarks)
     if (id && ownerOf(id) !== draft) problems.push(duplicate(draft, ownerOf(id)))

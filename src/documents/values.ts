@@ -1,10 +1,10 @@
 // What each key of a ticket may hold.
 import * as z from 'zod'
-import { glob, isBlank, list, text, wholeNumber } from '../config/fields.ts'
+import { glob, isBlank, list, text } from '../config/fields.ts'
 import { splitList } from './front-matter.ts'
 
-export const MAX_SCOPE_ITEMS = 100
-export const MAX_GLOB_LENGTH = 300
+const MAX_SCOPE_ITEMS = 100
+const MAX_GLOB_LENGTH = 300
 
 const PRIORITY_WORDS = [
   ['critical', 'urgent', 'blocker', 'highest'],
@@ -30,6 +30,8 @@ function listOf(item: z.ZodType<string>, split: (text: string) => string[]): z.Z
 
 export const words = listOf(text, (entry) => entry.split(/[\s,;]+/))
 
+export const tags = words.transform((all) => all.map((tag) => tag.replace(/^#(?=.)/, '')))
+
 export const scope = listOf(
   glob
     .refine((value) => value.length <= MAX_GLOB_LENGTH, `is over the limit of ${MAX_GLOB_LENGTH} characters.`)
@@ -37,17 +39,13 @@ export const scope = listOf(
   (entry) => entry.split('\n').flatMap((line) => splitList(line) ?? [line]),
 ).refine((globs) => globs.length <= MAX_SCOPE_ITEMS, `is over the limit of ${MAX_SCOPE_ITEMS} items. Name folders.`)
 
+function readPriority(value: unknown): number {
+  const word = typeof value === 'string' ? value.trim().toLowerCase() : ''
+  const digits = /^p?(\d{1,6})$/.exec(word)?.[1]
+  return digits ? Number(digits) : PRIORITY_WORDS.findIndex((synonyms) => synonyms.includes(word))
+}
+
 export const priority = z.preprocess(
-  (value) => {
-    const word = String(value).trim().toLowerCase()
-    const level = PRIORITY_WORDS.findIndex((synonyms) => synonyms.includes(word))
-    return level < 0 ? word.replace(/^p(?=\d$)/, '') : level
-  },
-  z
-    .custom<number>(() => true)
-    .transform((value, context) => {
-      const level = wholeNumber(0, 1_000_000).safeParse(value).data
-      if (level === undefined) context.addIssue('must be a whole number, P0 to P3, or critical, high, medium or low.')
-      return level ?? 0
-    }),
+  readPriority,
+  z.number().min(0, 'must be a whole number from 0 up, P0 to P3, or critical, high, medium or low.'),
 )

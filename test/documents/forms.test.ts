@@ -79,6 +79,9 @@ test.each([
   'needs: [A-1,\n  A-2]',
   'needs:\n  [\n    A-1,\n    A-2,\n  ]',
   'needs:\n  - A-1 # the schema\n  -\n  - A-2',
+  'needs:\n* A-1\n* A-2',
+  'needs:\n\t- A-1\n\t- A-2',
+  'needs: [A-1, A-2] #both',
   'blocked_by: [A-1, A-2]',
   'depends_on: [A-1, A-2]',
   'blockedBy: [A-1, A-2]',
@@ -185,4 +188,18 @@ test('other Markdown is no ticket', () => {
   })
   expect(tree.problems).toEqual([])
   expect(tree.tickets.map(({ id }) => id)).toEqual(['A-1', 'MAIL-1'])
+})
+
+test('a ticket may be named like a guide, or have a folder of its own', () => {
+  const tree = treeOf({ [`${TICKETS}/index.md`]: ticket('A'), [`${TICKETS}/pay/README.md`]: ticket('B') })
+  expect(tree.tickets.map(({ id }) => id)).toEqual(['A', 'B'])
+})
+
+test('a body of 200 KB is kept whole', () => {
+  const body = 'All of it. '.repeat(19_000).trim()
+  expect(read(ticket('CART-1', '', body)).body).toBe(body)
+})
+
+test('a comment is no check, and a tag may start with #', () => {
+  expect(withLines('check: #later\ntags: #ux #api')).toMatchObject({ check: undefined, tags: ['ux', 'api'] })
 })

@@ -42,6 +42,7 @@ export function pictureOf(tickets: Ticket[], states: States): string {
   const page = Handlebars.compile(readFileSync(packagePath('templates', 'graph', 'page.html.hbs'), 'utf8'))
   return page({
     size: `${counted(rows.length, 'ticket')} in ${counted(view.waves.length, 'wave')}`,
+    isBegun: rows.some(({ state }) => state === 'done'),
     lanes: view.lanes,
     path: view.critical_path.map(link),
     tally: tally(view).map((each) => ({ ...each, sign: SIGNS[each.state] })),
