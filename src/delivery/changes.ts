@@ -44,7 +44,9 @@ export async function audit(root: string, task: Task, claim?: Claim): Promise<Au
   const known = new Set([...loggedWrites(root, task), ...Object.keys(task.changes)])
   const isListed = (path: string): boolean =>
     listed.some((entry) => isWithin(path, entry) && (!isNote(path) || isWithin(entry, KNOWLEDGE_DIR)))
-  const own = new Set(paths.filter((path) => known.has(path) || isListed(path)))
+  // The folder that a step adds to has the user's files too, and to list it says nothing of those.
+  const isSpared = (path: string): boolean => Boolean(claim?.addOnly && changes[path]?.before) && !listed.includes(path)
+  const own = new Set(paths.filter((path) => known.has(path) || (isListed(path) && !isSpared(path))))
   // Otherwise a file could be moved into the scope from where the role may not write.
   for (const pair of renames) if (pair.some((path) => own.has(path))) for (const path of pair) own.add(path)
   // A file that takes the place of a folder, or the reverse, cannot be committed without what it replaces.

@@ -1,7 +1,74 @@
-import type { Result } from '../engine/runs.ts'
-import type { Run } from '../engine/state.ts'
+// The action `validate`: holds what a role has written as documents to the rules, before the user reads it.
+import { join } from 'node:path'
+import { type Problem, refusal } from '../config/problems.ts'
+import { describeGraph, graphView, withUnmetNeeds } from '../crew/views/graph.ts'
+import { plannedProblems } from '../documents/planned.ts'
+import type { Ticket } from '../documents/tickets.ts'
+import { mergeChanges } from '../engine/changes.ts'
+import { type Result, recordChanges } from '../engine/runs.ts'
+import { compareTrees, snapshot, versionsIn } from '../git/trees.ts'
+import { writeFile } from '../system/files.ts'
+import { listPaths } from './changes.ts'
 import type { JobAtHand } from './job.ts'
+import { proveOnlyAdded, undoneFolder } from './only-added.ts'
+import { type Survey, survey } from './survey.ts'
 
-export async function validate(_hand: JobAtHand, _run: Run): Promise<Result> {
-  return { verdict: 'blocked', body: 'This version cannot validate documents.' }
+export async function validate(hand: JobAtHand): Promise<Result> {
+  const { documents } = hand.crew.setup
+  const { added, undone, doubt } = await proveOnlyAdded(hand)
+  // The writer must hear of what was undone. The doubt will still be there at the next round.
+  if (doubt && !undone.length) return doubt
+  const found = await survey(hand.crew, hand.dir)
+  const { tickets } = found.tree
+  const own = tickets.filter(({ document }) => added.includes(document))
+  const lacking = plannedProblems(hand.dir, documents, own, found.spent)
+  const problems = [...found.tree.problems, ...lacking]
+  const faults = [
+    undone.length > 0 &&
+      `You may only add files, within this step's limits. Your changes to these have been undone, and what you wrote is in ${undoneFolder(hand.task.id)}/. Put what is new into new tasks.\n${listPaths(undone)}`,
+    problems.length > 0 && `Correct all of these:\n${refusal(problems).message}`,
+  ].filter(Boolean)
+  const isWritersFault = undone.length || lacking.length || problems.some((problem) => isOwn(problem, own, added))
+  if (problems.length && !isWritersFault) {
+    return {
+      verdict: 'blocked',
+      body: `These are in documents that the task may not change:\n${refusal(problems).message}`,
+    }
+  }
+  if (faults.length) return { verdict: 'fail', body: faults.join('\n\n') }
+  if (!own.length) return nothingAdded(hand, tickets)
+  if (documents.picture) await draw(hand, documents.picture, found)
+  const shown = withUnmetNeeds(own, tickets, found.states)
+  return { verdict: 'pass', body: describeGraph(graphView(shown, found.states)) }
+}
+
+/** A clash of two documents is reported at one of them, which may be the older. */
+function isOwn({ file, message }: Problem, own: Ticket[], added: string[]): boolean {
+  return added.some((path) => path === file || message.includes(path)) || own.some(({ id }) => message.includes(id))
+}
+
+async function nothingAdded({ dir, crew }: JobAtHand, tickets: Ticket[]): Promise<Result> {
+  const seen = await versionsIn(
+    dir,
+    await snapshot(dir),
+    tickets.map(({ document }) => document),
+  )
+  const unseen = [...seen].flatMap(([path, version]) => (version ? [] : path))
+  if (unseen.length) {
+    const advice =
+      'git ignores these, so nothing can be proved of them, and no builder would have them. Change the ignore rule, or documents.folder.'
+    return { verdict: 'blocked', body: `${advice}\n${listPaths(unseen)}` }
+  }
+  const body = `No task was added. Write each as a Markdown file with front matter, under ${crew.setup.documents.folder}/. If there is nothing left to plan, report \`blocked\` and say so.`
+  return { verdict: 'fail', body }
+}
+
+/** The picture joins the change set, so that a flow which goes on to `land` commits it. */
+async function draw(hand: JobAtHand, path: string, { tree, states }: Survey): Promise<void> {
+  const { pictureOf } = await import('../crew/views/graph-picture.ts')
+  const before = await snapshot(hand.dir)
+  writeFile(join(hand.dir, path), pictureOf(tree.tickets, states))
+  const change = (await compareTrees(hand.dir, before, await snapshot(hand.dir))).changes[path]
+  if (!change) return
+  hand.commit((d, task) => recordChanges(d, task, mergeChanges(task.changes, { [path]: { ...change, output: true } })))
 }

@@ -4,7 +4,11 @@ import type { TaskDefinition } from '../engine/state.ts'
 import type { Draft } from './ticket-file.ts'
 
 /** What the ticket lacks of `documents.require`. */
-export function missingParts({ at, document }: Draft, task: TaskDefinition, parts: string[]): Problem[] {
+export function missingParts(
+  { at, document }: Pick<Draft, 'at' | 'document'>,
+  task: TaskDefinition,
+  parts: string[],
+): Problem[] {
   const inBody = (message: string): Problem => ({ file: document, line: 1, message })
   return parts.flatMap((part) => {
     if (part === 'scope') return task.scope.length ? [] : at(part, 'is missing. List the files that it may change.')

@@ -54,8 +54,8 @@ export interface Documents {
   disjoint: boolean
   /** What is asked besides of those that a role adds. */
   planned?: {
-    /** A glob for the folder of each, from `folder`. Its file is then named after its id. */
-    folder: string
+    /** The form of each one's path from `folder`, such as `<NN>-<module>/<id>-<name>.md`. */
+    path: string
     /** A file that must exist, from the folder of each. */
     index: string
     require: string[]

@@ -2,6 +2,18 @@ import { type CommandSpec, jsonOption } from '../spec.ts'
 
 export const documentCommands: CommandSpec[] = [
   {
+    name: 'plan',
+    args: '[file]',
+    summary: 'Have a PRD cut into tickets for you to read (default: docs/PRD.md or PRD.md)',
+    options: [
+      { flags: '--focus <text>', description: 'the part of the PRD to plan now' },
+      { flags: '-d, --detach', description: 'return at once' },
+      jsonOption,
+    ],
+    example: 'agentcrew plan docs/PRD.md --focus "Only the cart"',
+    load: () => import('../commands/plan.ts'),
+  },
+  {
     name: 'graph',
     args: '[path-or-id...]',
     summary: 'Check the tickets, and show their waves, the critical path and the lanes worth using',

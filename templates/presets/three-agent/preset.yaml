@@ -10,7 +10,7 @@ documents:
   picture: "{documents}/dag.html"
   # Asked only of what `plan` adds. A ticket that is written by hand needs an id and a title.
   planned:
-    folder: "[0-9][0-9]*-*/tickets"
+    path: <NN>-<module>/tickets/<id>-<name>.md
     index: ../README.md
     require: [scope, acceptance]
 

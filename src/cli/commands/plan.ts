@@ -1,0 +1,56 @@
+import type { Crew } from '../../crew/crew.ts'
+import { beginPlanning, planningFlow } from '../../crew/plan.ts'
+import { readPrd } from '../../crew/prd.ts'
+import { describeAsks } from '../../crew/views/describe-status.ts'
+import { describePlanned, plannedView } from '../../crew/views/planned.ts'
+import { askViews } from '../../crew/views/status.ts'
+import { describeProgress, taskView } from '../../crew/views/tasks.ts'
+import { isOpen, requireTask } from '../../engine/select.ts'
+import { asUser, openCrew } from '../open-crew.ts'
+import { hasTerminal, print, show } from '../output.ts'
+import { followTasks } from '../progress.ts'
+import type { Invocation } from '../spec.ts'
+
+interface Flags {
+  focus?: string
+  detach?: boolean
+  json?: boolean
+}
+
+export async function run({ cwd, args, flags }: Invocation<Flags>): Promise<number> {
+  const crew = await asUser(openCrew(cwd), 'plan a PRD')
+  planningFlow(crew.setup)
+  const prd = readPrd(crew.root, cwd, args[0])
+  const after = crew.journal.read().head
+  const id = await beginPlanning(crew, prd, flags.focus ?? '')
+  if (flags.detach) {
+    const later = `\`agentcrew task show ${id}\` tells how it went, and \`agentcrew graph\` what was planned.`
+    show(flags, taskView(crew, id), () => `${id} plans ${prd.name}. ${later}`)
+    return 0
+  }
+  if (!flags.json) print(`${id} plans ${prd.name}. Ctrl-C leaves it running.`)
+  await follow(crew, id, { after, json: flags.json })
+  if (requireTask(crew.state, id).status === 'done') {
+    show(flags, await plannedView(crew, id), (view) => `\n${describePlanned(view)}`)
+    return 0
+  }
+  const view = { ...taskView(crew, id), asks: askViews(crew.state).filter(({ task }) => !task || task === id) }
+  const next = isOpen(requireTask(crew.state, id))
+    ? `It goes on once that is settled, and \`agentcrew task show ${id}\` tells how it went.`
+    : `\`agentcrew task show ${id}\` tells why, and \`agentcrew task retry ${id}\` takes it up again.`
+  show(flags, view, () =>
+    [`\n${id} is ${describeProgress(view)}.`, describeAsks(view.asks), next].filter(Boolean).join('\n'),
+  )
+  return 1
+}
+
+/** In a terminal, whatever holds the task up is put to the user there. */
+async function follow(crew: Crew, id: string, options: { after: number; json?: boolean }): Promise<void> {
+  for (let { after } = options; ; ) {
+    await followTasks(crew, [id], { ...options, after })
+    after = crew.journal.read().head
+    const task = requireTask(crew.state, id)
+    if (!isOpen(task) || !hasTerminal() || options.json) return
+    if (!(await (await import('../put-ask.ts')).putAsk(crew, [task]))) return
+  }
+}

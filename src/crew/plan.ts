@@ -1,0 +1,90 @@
+// Has a PRD cut into tasks that are written as documents.
+import { join } from 'node:path'
+import { renderTemplate } from '../config/template.ts'
+import { type Survey, survey } from '../delivery/survey.ts'
+import { naturalOrder } from '../documents/files.ts'
+import { idKey } from '../documents/ids.ts'
+import { requireSound } from '../documents/tickets.ts'
+import type { Flow } from '../engine/flow.ts'
+import { acceptText } from '../engine/mail-limits.ts'
+import { openTasks } from '../engine/select.ts'
+import { enabledRoles, type Setup } from '../engine/setup.ts'
+import { type State, USER } from '../engine/state.ts'
+import { define, definitionOf, nextId } from '../engine/tasks.ts'
+import { BadInput, unless } from '../errors.ts'
+import { artifactFile } from '../inbox/paths.ts'
+import { listFolder, writeFile } from '../system/files.ts'
+import type { Crew } from './crew.ts'
+import { launchFor } from './launch.ts'
+import type { Prd } from './prd.ts'
+import { act } from './reconcile.ts'
+
+/** With more, an assignment would be mostly this list. The last id of each prefix is always there. */
+const MAX_LISTED = 100
+const MAX_TITLE = { prd: 100, focus: 80, listed: 60 }
+
+export function planningFlow({ planningFlow, flows, preset }: Setup): Flow {
+  const flow = flows[planningFlow ?? '']
+  if (flow) return flow
+  throw new BadInput(
+    `The preset ${preset} has no flow that plans a PRD.`,
+    'Use the preset three-agent or hub, or write your own as .agent-crew/flows/plan.yaml.',
+  )
+}
+
+/** Gives the id of the task that plans `prd`. If that is under way already, it is taken up again. */
+export async function beginPlanning(crew: Crew, prd: Prd, focus: string): Promise<string> {
+  const { root, setup } = crew
+  const flow = planningFlow(setup)
+  const about = acceptText('focus', focus)
+  const title = `Plan ${prd.name.slice(-MAX_TITLE.prd)}${about ? `: ${about.slice(0, MAX_TITLE.focus)}` : ''}`
+  const id = nextId(crew.state, 'PLAN')
+  const wanted = definitionOf(setup, id, { title, flow: flow.name })
+  const begun = underWay(crew.state, flow, wanted.title)
+  const roles = enabledRoles(setup).filter(({ name }) => flow.steps.some(({ role }) => role === name))
+  if (begun) {
+    await launchFor(crew, roles)
+    return act(crew, () => begun)
+  }
+  const found = await survey(crew)
+  // The planner could not mend them.
+  requireSound(found.tree)
+  const path = prd.copy === undefined ? prd.name : artifactFile(id, 'prd.md')
+  const facts = { ...setup, ...inUse(root, setup, found), prd: path, isCopy: prd.copy !== undefined, focus: about }
+  const body = acceptText('focus', renderTemplate('shared/planning-task.md.hbs', facts))
+  await launchFor(crew, roles)
+  if (prd.copy !== undefined) writeFile(join(root, path), prd.copy)
+  return act(crew, (d) => underWay(d.state, flow, wanted.title) ?? define(d, id, { ...wanted, body }, USER))
+}
+
+/** Two plans at once would be told of the same free ids. */
+function underWay(state: State, flow: Flow, title: string): string | undefined {
+  const open = openTasks(state).find((task) => task.flow === flow.name)
+  if (!open || open.title === title) return open?.id
+  throw new BadInput(
+    `${open.id} (${open.title}) is still open, and one PRD is planned at a time.`,
+    `Run \`agentcrew status\` to see where it is, or \`agentcrew task cancel ${open.id}\`.`,
+  )
+}
+
+function inUse(root: string, { documents: { folder } }: Setup, { tree, delivered }: Survey): object {
+  const titles = new Map(tree.tickets.map(({ id, title }) => [idKey(id), title]))
+  const done = new Set([...delivered].map(idKey))
+  const ids = [...tree.tickets.map(({ id }) => id), ...[...delivered].filter((id) => !titles.has(idKey(id)))]
+  const lastIds = new Map(naturalOrder(ids, (id) => id).map((id) => [idKey(id).replace(/\d+$/, ''), id]))
+  const entries = unless(['ENOTDIR'], [], () => listFolder(join(root, folder)))
+  return {
+    folder,
+    lastIds: [...lastIds.values()],
+    modules: naturalOrder(
+      entries.filter((name) => /^[^.]+$/.test(name)),
+      (name) => name,
+    ),
+    tickets: ids.slice(-MAX_LISTED).map((id) => ({
+      id,
+      title: titles.get(idKey(id))?.slice(0, MAX_TITLE.listed),
+      isDelivered: done.has(idKey(id)),
+    })),
+    unlisted: Math.max(0, ids.length - MAX_LISTED),
+  }
+}

@@ -1,0 +1,80 @@
+// What a plan has come to, for the user to read before any of it is built.
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { undoneFolder } from '../../delivery/only-added.ts'
+import { survey } from '../../delivery/survey.ts'
+import { requireSound } from '../../documents/tickets.ts'
+import { requireTask, type TaskState, taskState } from '../../engine/select.ts'
+import { versionsIn } from '../../git/trees.ts'
+import type { Crew } from '../crew.ts'
+import { counted, type GraphView, graphView, type TicketView } from './graph.ts'
+import { table } from './layout.ts'
+
+/** Its graph holds all that `start` would now deliver, also what earlier plans have left. */
+export interface PlannedView extends GraphView {
+  id: string
+  state: TaskState
+  /** What the planner has to say. */
+  notes: string
+  added: string[]
+  tickets: (TicketView & { scope: string[]; check: string | null })[]
+  /** Those on which no test would run. */
+  unverified: string[]
+  folder: string
+  picture: string | null
+  /** Where the versions are that `validate` has undone, if it has. */
+  undone: string | null
+}
+
+export async function plannedView(crew: Crew, id: string): Promise<PlannedView> {
+  const { root, state, setup } = crew
+  const task = requireTask(state, id)
+  const { tree, states } = await survey(crew)
+  requireSound(tree)
+  const left = tree.tickets.filter((ticket) => states.get(ticket.id) !== 'done')
+  const events = [...crew.journal.entries()].flatMap((entry) => entry.events)
+  const own = events.filter((event) => 'task' in event && event.task === id)
+  const [origin = null] = own.flatMap((event) => (event.type === 'run.dispatched' && event.base) || [])
+  const found = await versionsIn(
+    root,
+    origin,
+    left.map(({ document }) => document),
+  )
+  const reports = own.flatMap((event) => (event.type === 'run.complete' && setup.roles[event.by] ? event : []))
+  const graph = graphView(left, states)
+  const byId = new Map(left.map((ticket) => [ticket.id, ticket]))
+  return {
+    id,
+    state: taskState(state, task),
+    notes: reports.at(-1)?.body ?? '',
+    added: left.flatMap((ticket) => (found.get(ticket.document) ? [] : ticket.id)),
+    ...graph,
+    tickets: graph.tickets.map((view) => {
+      const { scope = [], check = null } = byId.get(view.id) ?? {}
+      return { ...view, scope, check }
+    }),
+    unverified: left.flatMap((ticket) => (ticket.check || setup.commands.test ? [] : ticket.id)),
+    ...{ folder: setup.documents.folder, picture: setup.documents.picture },
+    undone: existsSync(join(root, undoneFolder(id))) ? undoneFolder(id) : null,
+  }
+}
+
+export function describePlanned(view: PlannedView): string {
+  const { id, notes, added, tickets, waves, lanes, unverified, folder, picture, undone } = view
+  const rows = tickets.flatMap(({ id, title, wave, needs, check }) => [
+    [`wave ${wave}`, id, added.includes(id) ? title : `${title} (planned earlier)`],
+    ...(needs.length ? [['', '', `  needs: ${needs.join(', ')}`]] : []),
+    ...(check ? [['', '', `  check: ${check}`]] : []),
+  ])
+  const size = `${id} has added ${counted(added.length, 'ticket')}. Still to deliver, in ${counted(waves.length, 'wave')}:`
+  const warnings = [
+    unverified.length > 0 && `No test would run for ${unverified.join(', ')}. Give each a check, or set commands.test.`,
+    undone && `The planner changed files that it may not. That was undone, and its versions are in ${undone}/.`,
+  ]
+  const approval = tickets.some(({ check }) => check) ? ' That approves the check commands above.' : ''
+  const next = [
+    `Nothing is built or committed yet. Read ${folder}/, and edit what you like.${picture ? ` ${picture} draws it.` : ''}`,
+    `Then commit it, and run \`agentcrew start --lanes ${lanes}\`; more lanes would finish no sooner.${approval}`,
+  ]
+  return [notes, `${size}\n${table(rows, '  ')}`, ...warnings, next.join('\n')].filter(Boolean).join('\n\n')
+}
