@@ -30,7 +30,14 @@ export interface Launched {
 }
 
 export function requireAgent(setup: Setup, name: string): void {
-  if (requireRole(setup, name).runner === 'tmux') return
+  const { runner } = requireRole(setup, name)
+  if (runner === 'tmux') return
+  if (runner === 'headless') {
+    throw new BadInput(
+      `${name} is a headless role: it has no pane, and a new process for each run.`,
+      'Run `agentcrew runs` to see them, and `agentcrew runs kill ID` to end one.',
+    )
+  }
   throw new BadInput(`${name} is a manual role, so it has no process.`, 'Run `agentcrew status` to see its runs.')
 }
 

@@ -13,6 +13,13 @@ export const MAX_DOCUMENT_BYTES = 256 * 1024
 const MAX_TITLE_LENGTH = 200
 const ONBOARDING = 'ONBOARDING'
 
+/** The series of the tasks that `agentcrew run` makes. */
+export const BY_HAND = 'RUN'
+
+export function isRunByHand({ id, document }: Pick<Task, 'id' | 'document'>): boolean {
+  return id.startsWith(`${BY_HAND}-`) && !document
+}
+
 export function isOnboarding({ id, document }: Pick<Task, 'id' | 'document'>): boolean {
   return id.startsWith(ONBOARDING) && !document
 }

@@ -1,6 +1,7 @@
 import type { CommandSpec } from '../spec.ts'
 import { deliverCommands } from './deliver.ts'
 import { documentCommands } from './documents.ts'
+import { headlessCommands } from './headless.ts'
 import { runCommands } from './run.ts'
 import { setupCommands } from './setup.ts'
 import { talkCommands } from './talk.ts'
@@ -13,4 +14,5 @@ export const commandGroups: Record<string, CommandSpec[]> = {
   'Work by hand': workCommands,
   'Work from documents': documentCommands,
   'Deliver tickets': deliverCommands,
+  'Headless runs': headlessCommands,
 }

@@ -3,7 +3,7 @@ import { CHOICES } from '../../engine/answers.ts'
 import type { Event } from '../../engine/events.ts'
 import { hasPane, heldRun, lookUp, requireTask } from '../../engine/select.ts'
 import { type Ask, CREW } from '../../engine/state.ts'
-import { isOnboarding } from '../../engine/tasks.ts'
+import { isOnboarding, isRunByHand } from '../../engine/tasks.ts'
 import type { Label } from '../../inbox/mailbox.ts'
 import { artifactFile, runFile } from '../../inbox/paths.ts'
 import type { Crew } from '../crew.ts'
@@ -71,6 +71,8 @@ function aboutEnd(crew: Crew, { task: id, outcome, reason, by }: Event & { type:
   const { lead } = crew.setup
   // The lead has done these itself.
   if (by === lead || (isOnboarding(requireTask(crew.state, id)) && outcome === 'done')) return undefined
+  // Its report goes to whoever dispatched it.
+  if (isRunByHand(requireTask(crew.state, id))) return undefined
   const commits = crew.state.tasks[id]?.commits.map((commit) => commit.slice(0, 10)).join(' ')
   const compare = commits ? `Compare the reports below with \`git show --stat ${commits}\`. ` : ''
   const next =

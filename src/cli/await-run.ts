@@ -1,0 +1,43 @@
+// Stays with a headless run until its end, for `run` and `runs --follow`.
+import type { Crew } from '../crew/crew.ts'
+import { describeState } from '../crew/headless/describe.ts'
+import { describeHappening, followRun, type Happening, happeningsOf } from '../crew/headless/follow.ts'
+import { RunHistory, type RunView } from '../crew/headless/history.ts'
+import { untilMoved } from '../crew/tasks.ts'
+import { requireTask } from '../engine/select.ts'
+import { isRunByHand } from '../engine/tasks.ts'
+import { print, printable } from './output.ts'
+
+/** `onHappening` is given everything that has happened, from the run's start. */
+export async function awaitRun(crew: Crew, id: string, onHappening?: (one: Happening) => void): Promise<RunView> {
+  const history = new RunHistory(crew)
+  const happenings = happeningsOf(crew, id)
+  let told: string | null = null
+  for await (const run of followRun(crew, history, id)) {
+    if (onHappening) happenings().forEach(onHappening)
+    if (run.waits_for && run.waits_for !== told) console.error(printable(`${id} is ${describeState(run)}.`))
+    told = run.waits_for
+  }
+  return history.find(id)
+}
+
+export function printHappening(happening: Happening): void {
+  for (const line of describeHappening(happening)) print(line)
+}
+
+export function printEvent({ event }: Happening): void {
+  console.log(JSON.stringify(event))
+}
+
+/** How the run has ended, and where its changes are now. */
+export async function describeEnd(crew: Crew, run: RunView): Promise<string> {
+  const { shelf } = await untilMoved(crew, run.task)
+  const isLeft = run.state === 'done' && run.files.length > 0 && isRunByHand(requireTask(crew.state, run.task))
+  return [
+    run.ended ? `${run.id} ${run.state === 'failed' ? 'has' : 'is'} ${describeState(run)}.` : `${run.id} is not over.`,
+    isLeft && `Its changes are in the checkout, uncommitted: ${run.files.join(', ')}`,
+    shelf && `Its changes are saved as ${shelf}, and \`agentcrew task retry ${run.task}\` brings them back.`,
+  ]
+    .filter(Boolean)
+    .join(' ')
+}

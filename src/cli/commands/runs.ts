@@ -1,0 +1,55 @@
+import { killRun } from '../../crew/headless/by-hand.ts'
+import { describeRun, describeRuns } from '../../crew/headless/describe.ts'
+import { happeningsOf } from '../../crew/headless/follow.ts'
+import { RunHistory } from '../../crew/headless/history.ts'
+import { asksWhere } from '../../engine/select.ts'
+import { BadInput } from '../../errors.ts'
+import { awaitRun, describeEnd, printEvent, printHappening } from '../await-run.ts'
+import { asUser, reachCrew, viewCrew } from '../open-crew.ts'
+import { print, show } from '../output.ts'
+import type { Invocation } from '../spec.ts'
+
+interface Flags {
+  follow?: boolean
+  json?: boolean
+}
+
+const USAGE = 'Use `agentcrew runs`, `runs ID [--follow]`, `runs ID events [--follow]` or `runs kill ID`.'
+
+export async function run({ cwd, args: [first, second], flags }: Invocation<Flags>): Promise<number> {
+  if (first === 'kill') {
+    if (!second || flags.follow) throw new BadInput('`runs kill` takes the id of a run, and no --follow.', USAGE)
+    return kill(cwd, second, flags)
+  }
+  if (second !== undefined && second !== 'events') throw new BadInput(`There is no \`runs ID ${second}\`.`, USAGE)
+  if (first === undefined && flags.follow) throw new BadInput('--follow needs the id of a run.', USAGE)
+  const crew = await viewCrew(cwd)
+  const history = new RunHistory(crew)
+  if (first === undefined) {
+    show(flags, history.list(), describeRuns)
+    return 0
+  }
+  const found = history.find(first)
+  if (!flags.follow) {
+    if (second) happeningsOf(crew, found.id)().forEach(printEvent)
+    else show(flags, found, describeRun)
+    return 0
+  }
+  const asEvents = second || flags.json
+  const ended = await awaitRun(crew, found.id, asEvents ? printEvent : printHappening)
+  if (!asEvents) print(['', ended.body, await describeEnd(crew, ended)].filter((part) => part !== null).join('\n'))
+  return ended.state === 'done' ? 0 : 1
+}
+
+async function kill(cwd: string, typed: string, flags: Flags): Promise<number> {
+  const crew = await asUser(reachCrew(cwd), 'end a run')
+  const history = new RunHistory(crew)
+  const found = history.find(typed)
+  if (found.ended) throw new BadInput(`${found.id} is over already.`, `Run \`agentcrew runs ${found.id}\` to see how.`)
+  await killRun(crew, found)
+  const killed = history.find(found.id)
+  const summary = await describeEnd(crew, killed)
+  const [ask] = asksWhere(crew.state, ({ task }) => task === found.task)
+  show(flags, killed, () => (ask ? `${summary} ${found.task} waits for your answer to ${ask.id}.` : summary))
+  return 0
+}

@@ -1,0 +1,81 @@
+// What the user does with single runs: dispatch one, and end one.
+import { headlessAgent } from '../../agents/headless.ts'
+import type { Flow } from '../../engine/flow.ts'
+import { endUnreported } from '../../engine/headless.ts'
+import { acceptText } from '../../engine/mail-limits.ts'
+import { liveRuns, memberOf, requireRole, requireTask } from '../../engine/select.ts'
+import type { Role } from '../../engine/setup.ts'
+import { USER } from '../../engine/state.ts'
+import { BY_HAND, cancelTask, define, nextId } from '../../engine/tasks.ts'
+import { BadInput } from '../../errors.ts'
+import type { Crew } from '../crew.ts'
+import { launchFor } from '../launch.ts'
+import { act, settle } from '../reconcile.ts'
+import { changesOf, KILLED, untilGone } from './ending.ts'
+
+export interface RunRequest {
+  role: string
+  prompt: string
+  maxUsd?: number
+}
+
+const TITLE_CHARACTERS = 72
+
+/** Makes a task of one headless step, and gives the id that its run has or will have. */
+export async function dispatchByHand(crew: Crew, { role: name, prompt, maxUsd }: RunRequest): Promise<string> {
+  const role = requireRole(crew.setup, name)
+  const body = acceptText('prompt', prompt)
+  if (!body.replace(/[\s\p{Cc}]/gu, '')) throw new BadInput('The prompt is empty.', 'Say with --prompt what to do.')
+  if (role.runner === 'manual') {
+    throw new BadInput(`${name} is a manual role, so no agent can run it.`, 'Run `agentcrew roles` to see the others.')
+  }
+  if (maxUsd !== undefined && !headlessAgent(role.agent).limitsMoney) {
+    throw new BadInput(
+      `${name} runs on ${role.agent}, which has no limit on money.`,
+      `Leave --max-budget-usd out. roles.${name}.timeout_seconds limits its time.`,
+    )
+  }
+  if (memberOf(crew.state, name).stopped) {
+    throw new BadInput(`${name} is stopped.`, `Run \`agentcrew launch ${name}\` first.`)
+  }
+  await launchFor(crew, [{ ...role, context: 'fresh' }])
+  const input = { title: titleOf(body), body }
+  const task = await act(crew, (d) => define(d, nextId(d.state, BY_HAND), input, USER, flowOf(role, maxUsd)))
+  return `${task}.${name}.1`
+}
+
+function titleOf(prompt: string): string {
+  const line = [...(/[^\s\p{Cc}].*/u.exec(prompt)?.[0] ?? '')]
+  return line.length > TITLE_CHARACTERS ? `${line.slice(0, TITLE_CHARACTERS).join('')}…` : line.join('')
+}
+
+function flowOf({ name, writes }: Role, maxUsd: number | undefined): Flow {
+  const names = { name, stage: name, role: name, artifact: 'result', phase: 'run' }
+  return {
+    name: 'run',
+    workspace: writes.length ? 'in-place' : 'none',
+    exclusive: false,
+    oneOff: true,
+    steps: [{ ...names, roleFromTask: false, when: [], judge: false, serve: false, headless: true, maxUsd }],
+  }
+}
+
+/** Ends a run that is not over, and returns once its process has gone. Nothing tries it again. */
+export async function killRun(crew: Crew, { id, task, role }: Record<'id' | 'task' | 'role', string>): Promise<void> {
+  const run = liveRuns(crew.state).find((live) => live.id === id)
+  // One that is between two processes may have changed files, and has no supervisor to record that.
+  const { changes, remark } = run?.status === 'open' && !crew.state.headless[id] ? await changesOf(crew, run) : {}
+  await act(crew, (d) => {
+    const live = liveRuns(d.state).find((other) => other.id === id)
+    // A run by hand has its id while its task still waits to start.
+    const hasBegun = Object.keys(requireTask(d.state, task).attempts).length > 0
+    if (!live && hasBegun) throw new BadInput(`${id} has just ended.`, `Run \`agentcrew runs ${id}\` to see how.`)
+    d.emit({ type: 'process.killed', task, run: id, role })
+    if (!live) cancelTask(d, task, USER)
+    else if (!d.state.headless[id]) {
+      endUnreported(d, live, { verdict: 'blocked', body: [KILLED, remark].filter(Boolean).join('\n\n') }, changes)
+    }
+  })
+  await untilGone(crew, id)
+  await settle(crew)
+}
