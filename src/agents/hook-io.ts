@@ -9,7 +9,6 @@ export interface HookInput {
   /** SessionStart: startup, resume, clear or compact. */
   source?: string
   prompt?: string
-  permission_mode?: string
   tool_name?: string
   tool_input?: Record<string, unknown>
   background_tasks?: unknown[]

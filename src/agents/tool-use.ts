@@ -2,19 +2,13 @@
 import { resolve } from 'node:path'
 import type { HookInput } from './hook-io.ts'
 
-export type ToolUse =
-  | { kind: 'shell'; command: string }
-  | { kind: 'edit'; paths: string[] }
-  /** One of the tools that the user confirms. */
-  | { kind: 'decision'; isConfirmed: boolean }
+export type ToolUse = { kind: 'shell'; command: string } | { kind: 'edit'; paths: string[] }
 
 /** Codex takes these for headers even if they are indented. */
 const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.*\S)/gm
 
-export function toolUseOf({ tool_name: tool = '', tool_input: input = {}, cwd, ...hook }: HookInput): ToolUse {
+export function toolUseOf({ tool_name: tool, tool_input: input = {}, cwd }: HookInput): ToolUse {
   if (tool === 'Bash') return { kind: 'shell', command: String(input.command) }
-  // With full access, Codex shows no dialog even for a tool that is set to need one.
-  if (tool.startsWith('mcp__')) return { kind: 'decision', isConfirmed: hook.permission_mode !== 'bypassPermissions' }
   const named =
     tool === 'apply_patch'
       ? [...String(input.command).matchAll(PATCHED_FILE)].map(([, path]) => path)

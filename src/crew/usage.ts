@@ -1,4 +1,4 @@
-import { readUsage } from '../agents/claude/usage.ts'
+import { agentOf } from '../agents/agent.ts'
 import type { Decision } from '../engine/decision.ts'
 import { memberOf } from '../engine/select.ts'
 import { tokensOf } from '../engine/spend.ts'
@@ -10,9 +10,10 @@ export function costLogOf(root: string, role: string): string {
 
 /** Journals what the role has used since the last count, with how far it has counted, so nothing counts twice. */
 export function recordUsage(d: Decision, root: string, role: string, task?: string): void {
-  const { conversation, meter, account } = memberOf(d.state, role)
+  const member = memberOf(d.state, role)
+  const { conversation, meter, account } = member
   if (!conversation) return
-  const read = readUsage(meter, conversation.transcript, costLogOf(root, role))
+  const read = agentOf(member).readUsage(meter, conversation.transcript, costLogOf(root, role))
   if (!tokensOf(read.spend) && !read.spend.usd) return
   d.emit({ type: 'usage.recorded', role, task: task ?? account, day: d.clock.day, ...read })
 }

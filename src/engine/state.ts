@@ -1,6 +1,7 @@
 import type { Batch, Order } from './batch.ts'
 import type { Flow } from './flow.ts'
 import type { HeadlessProcess, Tries } from './headless.ts'
+import type { AgentName } from './setup.ts'
 import type { Worktree } from './worktree.ts'
 
 export const VERDICTS = ['pass', 'fail', 'blocked'] as const
@@ -186,7 +187,8 @@ export interface Member {
   lastPid: number | null
   /** The agent's own process, once it is ready. It is the pane's, unless a wrapper script runs it. */
   process: ProcessId | null
-  conversation: { id: string; transcript: string } | null
+  /** With no `agent` it is Claude Code's. */
+  conversation: { agent?: AgentName; id: string; transcript: string } | null
   /** When the last turn ended well. */
   restedAt: number
   /** The last turn was cut short. */

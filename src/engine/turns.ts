@@ -47,18 +47,18 @@ export function retryDelay(failures: number): number {
   return Math.min(FIRST_RETRY_MS * 2 ** failures, LONGEST_RETRY_MS)
 }
 
-export function turnFailed(d: Decision, role: string, error: string, message: string): void {
+/** `login` is what the user does to log the role in. */
+export function turnFailed(d: Decision, role: string, error: string, message: string, login = ''): void {
   const { failures } = memberOf(d.state, role)
   const kind = error === 'authentication_failed' ? 'login' : 'errors'
   const retries = kind === 'login' ? 0 : MAX_FAILURES[PASSING_ERRORS.includes(error) ? 'passing' : 'other']
   const dueAt = failures < retries ? d.clock.now + retryDelay(failures) : null
   d.emit({ type: 'role.limited', role, error, dueAt })
   dropDialogs(d, role)
-  // The roles share one account, so one ask speaks for them all.
-  if (dueAt !== null || asksWhere(d.state, (ask) => ask.kind === kind).length) return
+  // The roles of one agent share an account, so one ask speaks for them all.
+  const isAlike = (other = ''): boolean => d.setup.roles[other]?.agent === d.setup.roles[role]?.agent
+  if (dueAt !== null || asksWhere(d.state, (ask) => ask.kind === kind && isAlike(ask.role)).length) return
   const text =
-    kind === 'login'
-      ? `${role} is not logged in. Run \`agentcrew attach ${role}\` and /login there.`
-      : `The requests of ${role} keep failing. Try again?`
+    kind === 'login' ? `${role} is not logged in. ${login}` : `The requests of ${role} keep failing. Try again?`
   d.raise({ kind, role, text: `${text}\n${message}` })
 }

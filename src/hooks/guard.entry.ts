@@ -11,11 +11,6 @@ async function objection(input: HookInput): Promise<string | undefined> {
   const { root, ...who } = ownIdentity()
   const use = toolUseOf(input)
   if (use.kind === 'edit') return guardWrites(await Crew.join(root), who, use.paths, 'edit')
-  if (use.kind === 'decision') {
-    return use.isConfirmed
-      ? undefined
-      : 'The user has switched dialogs off in this pane, so they cannot confirm this. Ask them to do it in their own shell.'
-  }
   const { effectsOf } = await import('../crew/guard/shell.ts')
   const { git, writes } = effectsOf(use.command, input.cwd)
   if (git.length) {

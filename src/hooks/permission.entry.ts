@@ -1,11 +1,20 @@
 // PermissionRequest: the dialog shows while this waits, and closes if this answers.
+import { activityOf } from '../agents/agent.ts'
 import { answerHook } from '../agents/hook-io.ts'
-import { askPermission } from '../crew/roles/permission.ts'
+import { askPermission, refusalOf } from '../crew/roles/permission.ts'
+import type { Member } from '../engine/state.ts'
 import { runHook } from './run-hook.ts'
 
+/** Claude Code does not end this hook when the dialog is answered in the pane. */
+function hasMovedOn(member: Member): boolean {
+  const activity = activityOf(member)
+  return activity !== undefined && activity.status !== 'waiting' && activity.statusUpdatedAt > performance.timeOrigin
+}
+
 await runHook(async (crew, { role }, input) => {
-  const answer = await askPermission(crew, role, input.tool_name ?? 'a tool', input.tool_input ?? {})
+  const answer = await askPermission(crew, role, input.tool_name ?? 'a tool', input.tool_input ?? {}, hasMovedOn)
   if (answer === undefined) return
-  const message = answer === 'no' ? 'The user has refused this.' : `The user has refused this, and said: ${answer}`
-  answerHook(input, { decision: answer === 'yes' ? { behavior: 'allow' } : { behavior: 'deny', message } })
+  answerHook(input, {
+    decision: answer === 'yes' ? { behavior: 'allow' } : { behavior: 'deny', message: refusalOf(answer) },
+  })
 })

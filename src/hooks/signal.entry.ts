@@ -36,7 +36,7 @@ await runHook(async (crew, who, input) => {
       return received.length ? answerHook(input, {}, { systemMessage: describeMail(received) }) : undefined
     }
     case 'Stop':
-      return onStop(crew, who, Boolean(input.background_tasks?.length))
+      return onStop(crew, who, !input.background_tasks?.length)
     case 'StopFailure':
       return onFailure(crew, who, input.error ?? 'unknown', input.last_assistant_message ?? '')
   }

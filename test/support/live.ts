@@ -1,4 +1,4 @@
-// A crew of real Claude Code processes in real tmux. Only the model is scripted.
+// A crew of real Claude Code and Codex processes in real tmux. Only the model is scripted.
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { onTestFinished } from 'vitest'
@@ -19,6 +19,11 @@ export const only = (...agents) => ({
   roles: Object.fromEntries(
     ['teamlead', 'dev', 'qa'].map((role) => [role, agents.includes(role) || { runner: 'manual' }]),
   ),
+})
+
+/** The same, with Codex for each of them. */
+export const onCodex = (...agents) => ({
+  roles: { ...only().roles, ...Object.fromEntries(agents.map((role) => [role, { agent: 'codex' }])) },
 })
 
 /** Claude Code only overwrites a file that it has read. */
@@ -90,7 +95,8 @@ export async function liveCrew({ parts = {}, intercept = undefined, launch = tru
     keys: (role, ...keys) => base.tmux('send-keys', '-t', target(role), ...keys),
     /** Types as the user does, and leaves it unsent. */
     async draft(role, text) {
-      await crew.shows(role, `agentcrew: ${role}`)
+      const isCodex = base.state().roles[role].conversation?.agent === 'codex'
+      await crew.shows(role, isCodex ? 'Ask Codex' : `agentcrew: ${role}`)
       crew.keys(role, '-l', text)
       await crew.shows(role, text)
     },

@@ -1,32 +1,10 @@
 // How Claude Code is made into a role: flags and generated files only, so that the user's own settings stay as they are.
 import { join } from 'node:path'
-import type { Role, Setup } from '../../engine/setup.ts'
-import type { Member } from '../../engine/state.ts'
 import { packagePath } from '../../package.ts'
+import type { Invocation, RoleStart } from '../agent.ts'
 import { permissionsFor } from './permissions.ts'
 import { canResume } from './transcript.ts'
 import { usersStatusLine } from './user-settings.ts'
-
-export interface RoleStart {
-  root: string
-  setup: Setup
-  role: Role
-  node: string
-  /** The environment of the command that launched the crew. */
-  env: Record<string, string>
-  prompt: string
-  conversation: Member['conversation']
-  /** Where the generated files go, and where cost readings do. */
-  folder: string
-  meter: string
-}
-
-export interface Invocation {
-  args: string[]
-  env: Record<string, string>
-  /** Text by path. */
-  files: Record<string, string>
-}
 
 /** About 23 days, which is near the most that a timer can hold. The default would end a waiting hook after 600 s. */
 const WAIT_SECONDS = 2_000_000
@@ -52,7 +30,7 @@ export function invocationOf(start: RoleStart): Invocation {
     '--resume': conversation && canResume(conversation.transcript) ? conversation.id : null,
   }
   return {
-    args: Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : [])),
+    argv: [start.program, ...Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : []))],
     env: {
       // Claude Code holds back mail after nine wakes in a row. The crew has its own bound on endless exchanges.
       CLAUDE_CODE_STOP_HOOK_BLOCK_CAP: '1000000',
@@ -68,7 +46,7 @@ export function invocationOf(start: RoleStart): Invocation {
   }
 }
 
-function settingsOf({ node, setup, role }: RoleStart): object {
+function settingsOf({ node, setup, role, worktrees }: RoleStart): object {
   const hook = (name: string, options: object = {}): object => ({
     type: 'command',
     command: node,
@@ -80,7 +58,8 @@ function settingsOf({ node, setup, role }: RoleStart): object {
   const waiter = hook('waiter', { asyncRewake: true, timeout: WAIT_SECONDS, ...labels })
   const turn = [{ hooks: [signal, waiter] }]
   return {
-    permissions: permissionsFor(setup, role),
+    // Unlike `--add-dir`, this raises no dialog about trust. The guard keeps the role from writing there.
+    permissions: { ...permissionsFor(setup, role), additionalDirectories: worktrees ? [worktrees] : [] },
     statusLine: { type: 'command', command: '/bin/sh "$AGENTCREW_METER_SCRIPT"' },
     hooks: {
       SessionStart: turn,

@@ -1,18 +1,16 @@
 // A conversation's transcript: one JSON object a line, which Claude Code appends as it goes.
 import { readIfThere } from '../../system/files.ts'
+import type { Trace } from '../agent.ts'
 
 /** `--resume` exits with an error for a conversation that never had a turn. */
 export function canResume(transcript: string): boolean {
   return readIfThere(transcript)?.includes('"type":"user"') ?? false
 }
 
-/** How far a text has come: into the conversation, or only into Claude Code's queue, which dies with the process. */
-export type Trace = 'heard' | 'queued' | undefined
-
-export function tracer(transcript: string | undefined): (text: string) => Trace {
+export function tracer(transcript: string): (text: string) => Trace {
   let lines: string[] | undefined
   return (text) => {
-    lines ??= (transcript && readIfThere(transcript))?.split('\n') ?? []
+    lines ??= readIfThere(transcript)?.split('\n') ?? []
     const found = lines.filter((line) => line.includes(text) && line.endsWith('}'))
     if (found.some((line) => /"type":"(user|attachment)"/.test(line))) return 'heard'
     return found.length ? 'queued' : undefined

@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path'
 import type { Member } from '../../engine/state.ts'
 import { unless } from '../../errors.ts'
 import { readIfThere, readJson } from '../../system/files.ts'
+import type { Activity } from '../agent.ts'
 
 export function configFolder(env: NodeJS.ProcessEnv = process.env): string {
   return env.CLAUDE_CONFIG_DIR || join(env.HOME ?? homedir(), '.claude')
@@ -32,22 +33,10 @@ export function isTrusted(root: string, env: NodeJS.ProcessEnv = process.env): b
   return [root, resolve(root, main)].some((folder) => answers?.projects?.[folder]?.hasTrustDialogAccepted === true)
 }
 
-export interface Activity {
-  /** `waiting` is an open dialog. */
-  status: 'idle' | 'busy' | 'waiting'
-  statusUpdatedAt: number
-}
-
 /** What Claude Code says of itself. Esc and an answer in the pane fire no hook, so only this tells of them. */
 export function activityOf({ process: agent, conversation }: Member): Activity | undefined {
   if (!agent || !conversation) return undefined
   // A transcript lies at <config folder>/projects/<project>/<id>.jsonl.
   const folder = dirname(dirname(dirname(conversation.transcript)))
   return readJson<Activity>(join(folder, 'sessions', `${agent.pid}.json`))
-}
-
-/** The journal has the role in a turn, and Claude Code has been idle for `ms` or longer. */
-export function wasInterrupted(member: Member, ms: number): boolean {
-  const activity = member.status === 'busy' ? activityOf(member) : undefined
-  return activity?.status === 'idle' && Date.now() - Math.max(activity.statusUpdatedAt, member.since) >= ms
 }

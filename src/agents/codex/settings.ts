@@ -88,11 +88,10 @@ export function hookSettings(): Settings {
     const fields = Object.entries({ type: 'command', command, async: false, timeout: 120, ...options })
     return Object.fromEntries(fields.sort(([a], [b]) => (a < b ? -1 : 1)))
   }
-  const guarded = ['Bash', 'apply_patch', ...CONFIRMED_TOOLS.map((tool) => `mcp__crew__${tool}`)]
   const groups = {
     // Unlike `developer_instructions`, this is in no command line, and reaches a conversation that is resumed.
     SessionStart: { hooks: [hook('brief', { additionalContextLimit: 0 })] },
-    PreToolUse: { hooks: [hook('guard', { onFailure: 'block' })], matcher: guarded.join('|') },
+    PreToolUse: { hooks: [hook('guard', { onFailure: 'block' })], matcher: 'Bash|apply_patch' },
   }
   const trust = Object.entries(groups).map(([event, group]) => {
     const name = event.replace(/\B[A-Z]/g, '_$&').toLowerCase()

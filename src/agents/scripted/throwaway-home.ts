@@ -5,6 +5,8 @@ import { writeFile } from '../../system/files.ts'
 const KEY = 'dummy-key-for-the-scripted-model'
 
 const codexConfig = (modelUrl: string): string => `model_provider = "scripted"
+# Otherwise an Enter that follows quick typing is taken for a line break.
+disable_paste_burst = true
 
 [analytics]
 enabled = false

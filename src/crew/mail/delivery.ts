@@ -1,5 +1,5 @@
-// The last part of a mail's way: from `new`, through the waiter hook, into a conversation.
-import { tracer } from '../../agents/claude/transcript.ts'
+// The last part of a mail's way: from `new`, through the role's waiter, into a conversation.
+import { tracerOf } from '../../agents/agent.ts'
 import { heldRun, isOnDuty, lookUp, memberOf } from '../../engine/select.ts'
 import type { Run, State } from '../../engine/state.ts'
 import { labelOf, Mailbox, mailName, markOf } from '../../inbox/mailbox.ts'
@@ -51,7 +51,7 @@ export function acknowledge(box: Mailbox, prompt: string): string[] {
 /** Mail that arrives in the middle of a turn may have no receipt but the transcript. */
 export function followClaims(crew: Crew, role: string): void {
   const box = new Mailbox(crew.root, role)
-  const trace = tracer(memberOf(crew.state, role).conversation?.transcript)
+  const trace = tracerOf(memberOf(crew.state, role))
   for (const name of box.list('claimed')) {
     const found = trace(markOf(name))
     if (found === 'heard') box.move(name, 'claimed', 'delivered')
@@ -59,14 +59,21 @@ export function followClaims(crew: Crew, role: string): void {
   }
 }
 
+/** Offers again the mail in `text` that has no receipt, now that the turn which was to hear it is over. */
+export function returnMail(crew: Crew, role: string, text: string): void {
+  followClaims(crew, role)
+  const box = new Mailbox(crew.root, role)
+  for (const name of box.list('claimed')) if (text.includes(markOf(name))) box.move(name, 'claimed', 'new')
+}
+
 /** Offers a new process what its predecessor took, and had not written into the conversation when it died. */
 export function reclaimMail(crew: Crew, role: string): void {
   const box = new Mailbox(crew.root, role)
-  const { conversation, restedAt } = memberOf(crew.state, role)
-  const trace = tracer(conversation?.transcript)
+  const member = memberOf(crew.state, role)
+  const trace = tracerOf(member)
   const isHeard = (name: string): boolean => trace(markOf(name)) === 'heard'
   for (const name of box.list('delivered')) {
-    if (box.since('delivered', name) > restedAt && !isHeard(name)) box.move(name, 'delivered', 'new')
+    if (box.since('delivered', name) > member.restedAt && !isHeard(name)) box.move(name, 'delivered', 'new')
   }
   for (const name of box.list('claimed')) box.move(name, 'claimed', isHeard(name) ? 'delivered' : 'new')
 }

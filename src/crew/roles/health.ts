@@ -1,5 +1,5 @@
 // How a role's processes are, as far as that can be told without asking tmux.
-import { activityOf, isTrusted, wasInterrupted } from '../../agents/claude/user-settings.ts'
+import { activityOf, agentOf, agents, wasInterrupted } from '../../agents/agent.ts'
 import { dialogsOf, hasPane, lookUp, memberOf, shouldRun } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
 import type { Member, State } from '../../engine/state.ts'
@@ -26,8 +26,10 @@ export function isWell(root: string, name: string, member: Member): boolean {
   return pane !== null && isAlive(process) && !hasLostTerminal(pane.pid) && !hasLostTools(root, name, member)
 }
 
-/** Claude Code does not start an MCP server again, and without it a role cannot report. */
-function hasLostTools(root: string, name: string, { pane, since }: Member): boolean {
+/** Without its MCP server a role cannot report. */
+function hasLostTools(root: string, name: string, member: Member): boolean {
+  if (!agentOf(member).keepsOneToolServer) return false
+  const { pane, since } = member
   const tools = holderOf(root, `tools-${name}`)
   return tools?.owner === pane?.pid ? !isAlive(tools) : Date.now() - since > TOOLS_START_MS
 }
@@ -39,10 +41,19 @@ export function isWorking(state: State, name: string): boolean {
   return member.status === 'busy' && !waits && !wasInterrupted(member, 1000)
 }
 
+/** Whether the role is sure to start with a dialog about the folder. */
+export function meetsTrustDialog({ root, setup }: Crew, launch: Launch, name: string): boolean {
+  const role = lookUp(setup.roles, name)
+  return role !== undefined && !agents[role.agent].isTrusted(root, launch.env)
+}
+
 /** The role whose start `name` waits for. The user should meet the trust dialog in one pane, not in every role's. */
-export function waitsBehind({ root, state, setup }: Crew, launch: Launch, name: string): string | undefined {
-  const first = [setup.lead, ...Object.keys(setup.roles)].find((role) => isWanted(state, setup, role))
-  return first && first !== name && !memberOf(state, first).process && !isTrusted(root, launch.env) ? first : undefined
+export function waitsBehind(crew: Crew, launch: Launch, name: string): string | undefined {
+  const { state, setup } = crew
+  const isAlike = (role: string): boolean => setup.roles[role]?.agent === setup.roles[name]?.agent
+  const first = [setup.lead, ...Object.keys(setup.roles)].find((role) => isAlike(role) && isWanted(state, setup, role))
+  const waits = first && first !== name && !memberOf(state, first).process && meetsTrustDialog(crew, launch, name)
+  return waits ? first : undefined
 }
 
 /** The roles that are not simply up and wanted, or down and unwanted. */

@@ -1,32 +1,44 @@
-// Puts a role's open permission dialog into the queue, so that it can be answered from anywhere.
-import { activityOf } from '../../agents/claude/user-settings.ts'
+// Puts a role's open dialog into the queue, so that the user hears of it, and can answer a permission from anywhere.
 import { heldRun, lookUp, memberOf } from '../../engine/select.ts'
+import type { AskDefinition, Member } from '../../engine/state.ts'
 import { isAlive, thisProcess } from '../../system/process.ts'
 import type { Crew } from '../crew.ts'
 import { act } from '../reconcile.ts'
+
+type IsClosed = (member: Member) => boolean
 
 const LOOK_MS = 250
 const SHOWN_CHARACTERS = 2000
 
 /** Gives the user's answer, or nothing once the dialog has closed in some other way. */
-export async function askPermission(
+export function askPermission(
   crew: Crew,
   role: string,
   tool: string,
   input: object,
+  isClosed: IsClosed,
 ): Promise<string | undefined> {
-  const { head } = crew.journal.read()
   const text = `${role} asks to use ${tool}. Allow it?\n${describeInput(role, input)}`
-  const id = await act(crew, (d) =>
-    d.raise({ kind: 'permission', text, role, task: heldRun(d.state, role)?.task, process: thisProcess() }),
-  )
+  return hold(crew, role, { kind: 'permission', text, task: heldRun(crew.state, role)?.task }, isClosed)
+}
+
+export async function tellOfDialog(crew: Crew, role: string, question: string, isClosed: IsClosed): Promise<void> {
+  const text = `${role} waits at a dialog. Run \`agentcrew attach ${role}\`.\n${question.slice(0, SHOWN_CHARACTERS)}`
+  await hold(crew, role, { kind: 'startup', text }, isClosed)
+}
+
+/** What the role is told of any answer but yes. */
+export function refusalOf(answer: string): string {
+  return answer === 'no' ? 'The user has refused this.' : `The user has refused this, and said: ${answer}`
+}
+
+async function hold(crew: Crew, role: string, ask: AskDefinition, isClosed: IsClosed): Promise<string | undefined> {
+  const { head } = crew.journal.read()
+  const id = await act(crew, (d) => d.raise({ ...ask, role, process: thisProcess() }))
   for await (const state of crew.follow(LOOK_MS)) {
     if (!lookUp(state.asks, id)) break
     const member = memberOf(state, role)
-    const activity = activityOf(member)
-    // Claude Code does not end this hook when the dialog is answered in the pane.
-    const hasMovedOn = activity && activity.status !== 'waiting' && activity.statusUpdatedAt > performance.timeOrigin
-    if (hasMovedOn || !isAlive(member.process)) await act(crew, (d) => d.drop((ask) => ask.id === id))
+    if (isClosed(member) || !isAlive(member.process)) await act(crew, (d) => d.drop((open) => open.id === id))
   }
   const events = [...crew.journal.entries(head)].flatMap((entry) => entry.events)
   return events.flatMap((event) => (event.type === 'ask.settled' && event.ask === id && event.answer) || [])[0]

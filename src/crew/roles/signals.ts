@@ -1,4 +1,5 @@
-// What a role's hooks tell of its conversation.
+// What a role's hooks, or its relay, tell of its conversation.
+import { agentOf } from '../../agents/agent.ts'
 import type { Decision } from '../../engine/decision.ts'
 import { type Readiness, roleReady, roleStarted } from '../../engine/roles.ts'
 import { heldRun, memberOf } from '../../engine/select.ts'
@@ -64,20 +65,20 @@ export async function onPrompt(crew: Crew, who: Identity, prompt: string, isType
   return received
 }
 
-/** A role that waits for a background command of its own has not forgotten to report. */
-export function onStop(crew: Crew, who: Identity, awaitsCommand: boolean): Promise<void> {
+/** Only after its last word has a role forgotten to report: not while it waits for a command, nor if it was cut short. */
+export function onStop(crew: Crew, who: Identity, wasLastWord: boolean): Promise<void> {
   const { root, role } = who
   followClaims(crew, role)
   return act(crew, (d) => {
     if (!isCurrent(d, who)) return
     recordUsage(d, root, role)
     turnEnded(d, role)
-    if (!awaitsCommand && hasReadEverything(crew, role)) remind(d, role)
+    if (wasLastWord && hasReadEverything(crew, role)) remind(d, role)
   })
 }
 
 export function onFailure(crew: Crew, who: Identity, error: string, message: string): Promise<void> {
   return act(crew, (d) => {
-    if (isCurrent(d, who)) turnFailed(d, who.role, error, message)
+    if (isCurrent(d, who)) turnFailed(d, who.role, error, message, agentOf(memberOf(d.state, who.role)).login(who.role))
   })
 }

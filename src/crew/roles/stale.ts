@@ -1,7 +1,8 @@
 // A process keeps the prompt and the settings that it was started with.
 import { join } from 'node:path'
-import { permissionsFor } from '../../agents/claude/permissions.ts'
+import { agents } from '../../agents/agent.ts'
 import { requireRole } from '../../engine/select.ts'
+import type { Setup } from '../../engine/setup.ts'
 import { checksumOf } from '../../inbox/entry.ts'
 import { packageVersion } from '../../package.ts'
 import { readIfThere } from '../../system/files.ts'
@@ -10,10 +11,14 @@ import { type Launch, readLaunch, writePrivate } from '../launch-record.ts'
 import { isWanted } from './health.ts'
 import { readInstructions } from './prompt.ts'
 
+export function hasWorktrees({ flows }: Setup): boolean {
+  return Object.values(flows).some(({ workspace }) => workspace === 'worktree')
+}
+
 function checksumFor({ root, setup }: Crew, name: string): string {
   const role = requireRole(setup, name)
-  const { model, effort, permissionMode, env } = role
-  const settings = [model, effort, permissionMode, env, permissionsFor(setup, role)]
+  const { agent, model, effort, permissionMode, env } = role
+  const settings = [agent, model, effort, permissionMode, env, agents[agent].rulesOf(setup, role), hasWorktrees(setup)]
   return checksumOf([packageVersion(), readInstructions(root, name), settings])
 }
 

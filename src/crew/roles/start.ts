@@ -1,9 +1,12 @@
 // Starts one role's process in a pane.
+
+import { mkdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { invocationOf } from '../../agents/claude/invocation.ts'
+import { agentOf, agents } from '../../agents/agent.ts'
 import { roleUnstartable } from '../../engine/roles.ts'
 import { memberOf, requireRole } from '../../engine/select.ts'
 import { hasCode, UserError } from '../../errors.ts'
+import { worktreesFolder } from '../../git/linked.ts'
 import { packagePath } from '../../package.ts'
 import { crewId, identityEnv, SESSION_VARIABLE } from '../../system/identity.ts'
 import { Killed } from '../../system/program.ts'
@@ -13,7 +16,7 @@ import type { Crew } from '../crew.ts'
 import { type Launch, programOf, readLaunch, writePrivate } from '../launch-record.ts'
 import { costLogOf } from '../usage.ts'
 import { composePrompt } from './prompt.ts'
-import { noteSettings } from './stale.ts'
+import { hasWorktrees, noteSettings } from './stale.ts'
 
 interface Program {
   argv: string[]
@@ -64,22 +67,30 @@ function describeRole(crew: Crew, launch: Launch, name: string, session: string)
   const program = programOf(launch, role.agent)
   const folder = join(launch.folder, name)
   const { TERM: _term, TMUX: _tmux, TMUX_PANE: _pane, ...inherited } = launch.env
-  const { args, env, files } = invocationOf({
+  const own = { ...role.env, ...identityEnv(root, name), [SESSION_VARIABLE]: session }
+  const member = memberOf(crew.state, name)
+  const worktrees = hasWorktrees(setup) ? worktreesFolder(root, launch.env) : null
+  // Claude Code ignores a further folder that does not exist at its start.
+  if (worktrees) mkdirSync(worktrees, { recursive: true })
+  const agent = agents[role.agent]
+  const { argv, env, files } = agent.invocationOf({
+    program,
+    worktrees,
     root,
     setup,
     role,
     folder,
     node: launch.node,
-    env: { ...inherited, ...role.env },
+    env: { ...inherited, ...own },
     prompt: composePrompt(root, setup, name),
-    conversation: memberOf(crew.state, name).conversation,
+    conversation: agentOf(member) === agent ? member.conversation : null,
     meter: costLogOf(root, name),
   })
   for (const [path, text] of Object.entries(files)) writePrivate(launch, path, text)
   noteSettings(crew, launch, name)
   return writeSpec(launch, join(folder, 'start.spec'), root, {
-    argv: [program, ...args],
-    env: { ...inherited, PWD: root, ...env, ...role.env, ...identityEnv(root, name), [SESSION_VARIABLE]: session },
+    argv,
+    env: { ...inherited, PWD: root, ...env, ...own },
   })
 }
 

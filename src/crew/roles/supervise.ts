@@ -1,5 +1,4 @@
 // Makes tmux's panes match the roles that should run, and journals what has become of them.
-import { isTrusted } from '../../agents/claude/user-settings.ts'
 import type { Decision } from '../../engine/decision.ts'
 import { crewEnded, roleDied, roleEnded, roleStarted, roleStuck } from '../../engine/roles.ts'
 import { dialogsOf, memberOf } from '../../engine/select.ts'
@@ -9,7 +8,7 @@ import { crewId, roleIn } from '../../system/identity.ts'
 import { closePane, lastLines, listPanes, type Pane, type Panes } from '../../tmux/panes.ts'
 import type { Crew } from '../crew.ts'
 import { type Launch, readLaunch } from '../launch-record.ts'
-import { isUp, isWanted, isWell, isWorking, unsettledRoles, waitsBehind } from './health.ts'
+import { isUp, isWanted, isWell, isWorking, meetsTrustDialog, unsettledRoles, waitsBehind } from './health.ts'
 
 /** How long a start may take before the user is told. A folder that is not trusted is sure to show a dialog. */
 const PATIENCE_MS = { trusted: 20_000, untrusted: 3000 }
@@ -106,7 +105,7 @@ async function tend(
     await endFamily({ root, role, owner: pid })
     commit((d) => roleDied(d, role, pid, lines))
   } else if (member.status === 'starting' && !dialogsOf(seen, role).length) {
-    if (Date.now() - since < PATIENCE_MS[isTrusted(root, launch.env) ? 'trusted' : 'untrusted']) return
+    if (Date.now() - since < PATIENCE_MS[meetsTrustDialog(crew, launch, role) ? 'untrusted' : 'trusted']) return
     const lines = await lastLines(launch, pane)
     commit((d) => roleStuck(d, role, 'starting', pid, lines))
   }

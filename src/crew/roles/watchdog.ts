@@ -1,5 +1,5 @@
 // What the timer looks for in running roles, because no hook tells of it.
-import { activityOf, wasInterrupted } from '../../agents/claude/user-settings.ts'
+import { activityOf, wasInterrupted } from '../../agents/agent.ts'
 import { roleStuck } from '../../engine/roles.ts'
 import { dialogsOf, memberOf } from '../../engine/select.ts'
 import { remind, turnEnded } from '../../engine/turns.ts'
@@ -52,7 +52,8 @@ async function watchDialogs(crew: Crew, role: string): Promise<void> {
   const activity = activityOf(member)
   const dialogs = dialogsOf(state, role)
   if (activity?.status !== 'waiting') {
-    const answered = dialogs.filter(({ kind }) => kind === 'startup').map(({ id }) => id)
+    // One that a process holds is that process's to drop.
+    const answered = dialogs.filter(({ kind, process }) => kind === 'startup' && !process).map(({ id }) => id)
     if (answered.length) crew.commit((d) => d.drop(({ id }) => answered.includes(id)))
     return
   }

@@ -1,5 +1,5 @@
 // The crew at a glance, as data.
-import { wasInterrupted } from '../../agents/claude/user-settings.ts'
+import { wasInterrupted } from '../../agents/agent.ts'
 import { CHOICES } from '../../engine/answers.ts'
 import { isStoppedByBudget } from '../../engine/budget.ts'
 import { openHeadlessRuns, waitsForLogin } from '../../engine/headless.ts'

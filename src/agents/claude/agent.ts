@@ -1,0 +1,20 @@
+// Claude Code in a pane. Its hooks tell the crew what happens there, and one of them wakes it.
+import type { Agent } from '../agent.ts'
+import { invocationOf } from './invocation.ts'
+import { permissionsFor } from './permissions.ts'
+import { tracer } from './transcript.ts'
+import { readUsage } from './usage.ts'
+import { activityOf, isTrusted } from './user-settings.ts'
+
+export const claude: Agent = {
+  nesting:
+    /^(CLAUDECODE|CLAUDE_PID|CLAUDE_PROJECT_DIR|CLAUDE_ENV_FILE|CLAUDE_CODE_(ENTRYPOINT|SESSION_ID|SSE_PORT|EXECPATH|CHILD_SESSION|MESSAGING_\w+))$/,
+  keepsOneToolServer: true,
+  login: (role) => `Run \`agentcrew attach ${role}\` and /login there.`,
+  invocationOf,
+  rulesOf: permissionsFor,
+  isTrusted,
+  activityOf,
+  tracer,
+  readUsage,
+}

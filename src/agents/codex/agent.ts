@@ -1,0 +1,60 @@
+// Codex in a pane. The pane's process is a relay between Codex's terminal interface and its app server.
+import { existsSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { packagePath } from '../../package.ts'
+import type { Agent, Invocation, RoleStart } from '../agent.ts'
+import { LOGIN } from './errors.ts'
+import { listener, readSpend } from './rollout.ts'
+import type { Plan } from './session.ts'
+import { flagsOf, hookEnv, settingsOf } from './settings.ts'
+
+export const codex: Agent = {
+  nesting: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX\w*|PERMISSION_PROFILE|MANAGED_(BY_\w+|PACKAGE_ROOT))$/,
+  keepsOneToolServer: false,
+  login: (role) => `${LOGIN}, then \`agentcrew restart ${role}\`.`,
+  invocationOf,
+  rulesOf: () => null,
+  // With the sandbox chosen for it, Codex does not ask. The project's own Codex settings wait for the user's trust.
+  isTrusted: () => true,
+  activityOf: () => undefined,
+  tracer(transcript) {
+    const isHeard = listener(transcript)
+    // What Codex drops from its queue, the relay puts back.
+    return (text) => (isHeard(text) ? 'heard' : 'queued')
+  },
+  readUsage(meter, transcript) {
+    const key = basename(transcript)
+    const { spend, offset } = readSpend(transcript, meter.transcripts[key]?.offset)
+    return { spend, meter: { ...meter, transcripts: { [key]: { offset, message: null, output: 0 } } } }
+  },
+}
+
+function invocationOf(start: RoleStart): Invocation {
+  const { root, setup, role, node, conversation, folder } = start
+  const [promptFile, planFile] = [join(folder, 'prompt.md'), join(folder, 'codex.json')]
+  const confirms = role.name === setup.lead
+  const settings = {
+    // Whatever a pane's role may write, its tests and tools leave output. The guard holds it to its run.
+    ...settingsOf({ ...start, workspace: root, writes: true }),
+    ...(confirms && { approval_policy: 'on-request', approvals_reviewer: 'user' }),
+    // Otherwise mail throws away the answer that the model is giving.
+    'features.instant_interrupt': false,
+  }
+  const plan: Plan = {
+    program: start.program,
+    serverArgs: flagsOf(settings),
+    terminalArgs: [
+      // A conversation that never had a turn has no file, and cannot be resumed.
+      ...(conversation && existsSync(conversation.transcript) ? ['resume', conversation.id] : []),
+      ...flagsOf({ check_for_update_on_startup: false }),
+    ],
+    model: role.model,
+    effort: role.effort,
+    confirms,
+  }
+  return {
+    argv: [node, packagePath('dist', 'relay.js'), planFile],
+    env: hookEnv(node, promptFile),
+    files: { [promptFile]: start.prompt, [planFile]: JSON.stringify(plan, null, 2) },
+  }
+}

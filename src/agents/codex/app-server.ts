@@ -1,0 +1,90 @@
+// `codex app-server`: Codex without its terminal interface, which speaks JSON-RPC on stdio, a message a line.
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
+import { JobFailed } from '../../errors.ts'
+import { parseLine } from '../lines.ts'
+
+export interface Message<Params = Record<string, unknown>> {
+  id?: string | number
+  method?: string
+  params?: Params
+  result?: unknown
+  error?: { message: string; data?: unknown }
+}
+
+export class Refused extends JobFailed {
+  constructor(
+    message: string,
+    readonly data?: unknown,
+  ) {
+    super(message)
+  }
+}
+
+const KEPT_CHARACTERS = 2000
+
+export class AppServer {
+  /** Gives the end of what it has printed on stderr. */
+  readonly gone: Promise<string>
+  private readonly child: ChildProcessWithoutNullStreams
+  private readonly awaited = new Map<Message['id'], (answer: Message) => void>()
+  private count = 0
+
+  /** `onMessage` gets all but the answers to `request`. */
+  constructor(
+    program: string,
+    args: string[],
+    cwd: string,
+    private readonly onMessage: (message: Message, line: string) => void = () => {},
+  ) {
+    const child = spawn(program, ['app-server', ...args], { cwd })
+    this.child = child
+    let [partial, printed] = ['', '']
+    child.stdin.on('error', () => {})
+    // Not readline, which also breaks at the separators that JSON text may hold.
+    child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
+      const lines = chunk.split('\n')
+      lines[0] = partial + lines[0]
+      partial = lines.pop() ?? ''
+      for (const line of lines) this.receive(line)
+    })
+    child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
+      printed = (printed + chunk).slice(-KEPT_CHARACTERS)
+    })
+    this.gone = new Promise<string>((resolve) => {
+      child.on('error', ({ message }) => resolve(message))
+      // Its children may keep its pipes open, so only what has come already is waited for.
+      child.on('exit', () => setImmediate(() => resolve(printed.trim())))
+    })
+    this.gone.then((message) => {
+      for (const settle of this.awaited.values()) settle({ error: { message } })
+    })
+  }
+
+  send(message: Message): void {
+    this.child.stdin.write(`${JSON.stringify(message)}\n`)
+  }
+
+  request<Result>(method: string, params: Message['params']): Promise<Result> {
+    const id = `agentcrew-${++this.count}`
+    this.send({ id, method, params })
+    return new Promise((resolve, reject) => {
+      this.awaited.set(id, ({ result, error }) => {
+        this.awaited.delete(id)
+        if (error) reject(new Refused(error.message, error.data))
+        else resolve(result as Result)
+      })
+    })
+  }
+
+  end(): void {
+    this.child.stdin.end()
+    this.child.kill()
+  }
+
+  private receive(line: string): void {
+    const message = parseLine<Message>(line)
+    const settle = message && !message.method && this.awaited.get(message.id)
+    if (settle) settle(message)
+    else if (message) this.onMessage(message, line)
+  }
+}

@@ -1,0 +1,172 @@
+// Stands between Codex's terminal interface and its app server. It passes everything on, reads there what happens
+// in the conversation that the user sees, and starts turns of its own in it. So mail needs no keystroke.
+import { EventEmitter, once } from 'node:events'
+import { identify } from '../../system/process.ts'
+import type { Happening, Session } from '../session.ts'
+import { AppServer, type Message, Refused } from './app-server.ts'
+import { type Asked, dialogOf } from './dialogs.ts'
+import { causeOf } from './errors.ts'
+import { PROFILE } from './settings.ts'
+import { startTerminal, type Terminal } from './terminal.ts'
+
+export interface Plan {
+  program: string
+  serverArgs: string[]
+  terminalArgs: string[]
+  model: string | null
+  effort: string | null
+  /** It has tools that the user confirms, so its dialogs can be neither switched off nor left to a model. */
+  confirms: boolean
+}
+
+interface Thread {
+  id: string
+  path: string
+  parentThreadId: string | null
+}
+
+interface Notice {
+  threadId?: string
+  requestId?: Message['id']
+  turn?: { id: string; status: string; error?: { message: string; codexErrorInfo: unknown } }
+  item?: { type: string; id: string; clientId?: string; content?: { text?: string }[]; changes?: object }
+}
+
+const OPENS_THREAD = /^thread\/(start|resume|fork)$/
+
+export class CodexSession implements Session {
+  private readonly server: AppServer
+  private readonly terminal: Terminal
+  private readonly events = new EventEmitter<{ happening: [Happening]; rest: [] }>().setMaxListeners(0)
+  /** The terminal's requests for a conversation that have no answer yet, with their methods. */
+  private readonly opening = new Map<Message['id'], string>()
+  private readonly dialogs = new Map<Message['id'], AbortController>()
+  private readonly patches = new Map<string | undefined, object>()
+  private thread: string | undefined
+  private lastTurn: string | undefined
+  /** The latest turn that the crew has spoken in. */
+  private ownTurn: string | undefined
+  private isInTurn = false
+  private hasPrompt = false
+
+  constructor(private readonly plan: Plan) {
+    this.server = new AppServer(plan.program, plan.serverArgs, process.cwd(), (message, line) => {
+      this.terminal.send(line)
+      this.fromServer(message)
+    })
+    this.terminal = startTerminal(plan.program, plan.terminalArgs, (message) => this.fromTerminal(message))
+  }
+
+  listen(listener: (happening: Happening) => void): void {
+    this.events.on('happening', listener)
+  }
+
+  async say(text: string): Promise<{ turnEnded: Promise<void> }> {
+    const params = { threadId: this.thread, input: [{ type: 'text', text }] }
+    try {
+      const { turn } = await this.server.request<{ turn: { id: string } }>('turn/start', params)
+      this.ownTurn = turn.id
+      return { turnEnded: this.untilEnd(turn.id, params.threadId) }
+    } catch (error) {
+      // A turn that compacts or reviews takes no more input.
+      if (!(error instanceof Refused) || !/steer/i.test(error.message + JSON.stringify(error.data))) throw error
+      if (this.isInTurn) await once(this.events, 'rest')
+      return this.say(text)
+    }
+  }
+
+  /** Neither half is of use alone. It gives what the server has printed, if that went first. */
+  async untilGone(): Promise<string> {
+    const printed = await Promise.race([this.server.gone, this.terminal.gone.then(() => '')])
+    this.server.end()
+    this.terminal.child.kill()
+    await this.terminal.gone
+    return printed
+  }
+
+  private async untilEnd(turn: string, thread: string | undefined): Promise<void> {
+    while (this.lastTurn !== turn && this.thread === thread) await once(this.events, 'rest')
+  }
+
+  /** The terminal asks for what the user's own config says, and a resumed conversation keeps its old model. */
+  private fromTerminal(message: Message): void {
+    const { model, effort, confirms } = this.plan
+    const { id, method = '', params = {} } = message
+    if (OPENS_THREAD.test(method) && !params.ephemeral) {
+      this.opening.set(id, method)
+      Object.assign(params, { sandbox: null, permissions: PROFILE }, model && { model })
+      if (effort) params.config = { ...(params.config as object), model_reasoning_effort: effort }
+    }
+    if (confirms && params?.approvalPolicy) params.approvalPolicy = 'on-request'
+    if (confirms && params?.approvalsReviewer) params.approvalsReviewer = 'user'
+    this.server.send(message)
+  }
+
+  private fromServer(message: Message): void {
+    const { id, method, result } = message
+    if (method && id !== undefined) this.onRequest(message as Message<Asked>)
+    else if (method) this.onNotice(method, (message.params ?? {}) as Notice)
+    else if (this.opening.has(id) && result) this.onThread((result as { thread: Thread }).thread, this.opening.get(id))
+    if (!method) this.opening.delete(id)
+  }
+
+  private onThread({ id, path, parentThreadId }: Thread, method: string | undefined): void {
+    const agent = identify(this.terminal.child.pid as number)
+    // The user may look at a subagent's conversation.
+    if (parentThreadId || id === this.thread || !agent) return
+    const source = this.thread ? 'clear' : method === 'thread/resume' ? 'resume' : 'startup'
+    this.thread = id
+    this.tell({ type: 'ready', source, process: agent, conversation: { agent: 'codex', id, transcript: path } })
+    this.rest()
+  }
+
+  private onRequest(message: Message<Asked>): void {
+    const { id, params } = message
+    const dialog = dialogOf(message, this.patches.get(params?.itemId), (result) => this.server.send({ id, result }))
+    if (!dialog || this.dialogs.has(id)) return
+    const open = new AbortController()
+    this.dialogs.set(id, open)
+    this.tell({ type: 'dialog', dialog: { ...dialog, closed: open.signal } })
+  }
+
+  private onNotice(method: string, { threadId, requestId, turn, item }: Notice): void {
+    if (method === 'serverRequest/resolved') {
+      this.dialogs.get(requestId)?.abort()
+      this.dialogs.delete(requestId)
+    }
+    if (method === 'item/started' && item?.changes) this.patches.set(item.id, item.changes)
+    if (method === 'item/completed') this.patches.delete(item?.id)
+    if (threadId !== this.thread) return
+    if (method === 'turn/started') this.isInTurn = true
+    if (method === 'item/completed' && item?.type === 'userMessage') {
+      this.hasPrompt = true
+      const text = (item.content ?? []).map((part) => part.text ?? '').join('\n')
+      // Only the terminal gives its prompts an id.
+      this.tell({ type: 'prompt', text, isTyped: Boolean(item.clientId) })
+    }
+    if (method !== 'turn/completed' || !turn) return
+    const { error, status } = turn
+    if (status === 'failed' && error) {
+      const cause = causeOf(`${JSON.stringify(error.codexErrorInfo)} ${error.message}`)
+      this.tell({ type: 'failed', error: cause, message: error.message })
+    } else if (status === 'completed' && turn.id === this.ownTurn && !this.hasPrompt) {
+      this.tell({
+        type: 'failed',
+        error: 'unknown',
+        message: 'Codex did not take its mail. A hook may have blocked it.',
+      })
+    } else this.tell({ type: 'ended', wasLastWord: status === 'completed' && this.hasPrompt })
+    this.lastTurn = turn.id
+    this.rest()
+  }
+
+  private rest(): void {
+    this.isInTurn = false
+    this.hasPrompt = false
+    this.events.emit('rest')
+  }
+
+  private tell(happening: Happening): void {
+    this.events.emit('happening', happening)
+  }
+}

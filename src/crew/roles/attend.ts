@@ -1,0 +1,69 @@
+// Does for a role whose agent the crew is connected to what hooks do for another: tells of its turns, and brings its mail.
+import type { Dialog, Happening, Session } from '../../agents/session.ts'
+import type { ProcessId } from '../../engine/state.ts'
+import { explain } from '../../errors.ts'
+import { type Identity, SESSION_VARIABLE } from '../../system/identity.ts'
+import { logFailure } from '../background.ts'
+import type { Crew } from '../crew.ts'
+import { returnMail } from '../mail/delivery.ts'
+import { waitForMail } from '../mail/wait.ts'
+import { askPermission, refusalOf, tellOfDialog } from './permission.ts'
+import { onFailure, onPrompt, onSessionStart, onStop } from './signals.ts'
+
+export function attend(crew: Crew, who: Identity, session: Session): void {
+  const log = (error: unknown): void => logFailure(who.root, error)
+  // The agent does not wait for the journal, as it would for a hook, so the order is kept here.
+  let last: Promise<unknown> = Promise.resolve()
+  const inOrder = (step: () => unknown): Promise<unknown> => {
+    last = last.then(step).catch(log)
+    return last
+  }
+  let isDelivering = false
+
+  async function record(happening: Happening): Promise<unknown> {
+    switch (happening.type) {
+      case 'ready': {
+        const { type: _type, ...ready } = happening
+        await onSessionStart(crew, who, process.env[SESSION_VARIABLE] ?? '', ready)
+        if (!isDelivering) deliver(ready.process).catch(log)
+        isDelivering = true
+        return
+      }
+      case 'prompt':
+        return onPrompt(crew, who, happening.text, happening.isTyped)
+      case 'ended':
+        return onStop(crew, who, happening.wasLastWord)
+      case 'failed':
+        return onFailure(crew, who, happening.error, happening.message)
+      case 'dialog':
+        return void follow(happening.dialog).catch(log)
+    }
+  }
+
+  async function deliver(agent: ProcessId): Promise<void> {
+    for (;;) {
+      const mail = await waitForMail(crew, who, agent)
+      if (!mail) return
+      const giveBack = (): Promise<unknown> => inOrder(() => returnMail(crew, who.role, mail))
+      // Ahead of the receipt, since a quick model may have reported by then, and its tokens would be no task's.
+      await inOrder(() => onPrompt(crew, who, '', false))
+      try {
+        void (await session.say(mail)).turnEnded.then(giveBack)
+      } catch (error) {
+        await inOrder(() => onFailure(crew, who, 'unknown', explain(error)))
+        await giveBack()
+      }
+    }
+  }
+
+  async function follow({ request, text, closed }: Dialog): Promise<void> {
+    if (!request) return tellOfDialog(crew, who.role, text, () => closed.aborted)
+    const answer = await askPermission(crew, who.role, request.tool, request.input, () => closed.aborted)
+    if (answer === undefined || closed.aborted) return
+    // A refusal has no room for words, so they wait in the turn.
+    if (answer !== 'yes' && answer !== 'no') await session.say(refusalOf(answer)).catch(log)
+    request.answer(answer === 'yes')
+  }
+
+  session.listen((happening) => inOrder(() => record(happening)))
+}

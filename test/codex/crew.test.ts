@@ -1,0 +1,90 @@
+// Crews with Codex in their panes.
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { bash, liveCrew, onCodex, report } from '../support/live.ts'
+
+/** What the scripted model charges for each request. */
+const TOKENS = 1050
+
+test('an all-Codex crew lands a commit, calls no model while idle, and leaves nothing when stopped', async () => {
+  const crew = await liveCrew({ folder: `é [shop] "$x"`, config: onCodex('teamlead', 'dev', 'qa') })
+  const { roles } = await crew.status()
+  expect(roles.slice(0, 3).map(({ state }) => state)).toEqual(['idle', 'idle', 'idle'])
+  expect(readFileSync(`/proc/${roles[0].pid}/cmdline`, 'utf8')).toContain('codex')
+  expect(crew.requests).toEqual([])
+  await crew.add()
+  await crew.hears('teamlead', 'is done')
+  expect(crew.committed()).toEqual(['src/TASK-1.js'])
+  expect(new Set(crew.requests.map(({ agent }) => agent))).toEqual(new Set(['codex']))
+  await crew.becomes('teamlead', 'idle')
+  await crew.until('the count', async () => (await crew.json('cost')).total.tokens === crew.requests.length * TOKENS)
+  const cost = await crew.json('cost')
+  expect(cost.roles.dev).toMatchObject({ tokens: 3 * TOKENS, usd: null })
+  expect(cost.tasks['TASK-1'].tokens / TOKENS).toBeOneOf([7, 8])
+  expect(readFileSync(join(crew.env.CODEX_HOME, 'config.toml'), 'utf8')).not.toMatch(/projects|hooks|crew\b/)
+  await crew.ok('stop')
+  await crew.until('no process', () => !crew.processes().length)
+  expect(crew.errors()).toBe('')
+})
+
+test('a mixed crew lands a commit, and a role that changes its agent begins a new conversation', async () => {
+  const crew = await liveCrew({ config: { roles: { dev: { agent: 'codex' } } } })
+  await crew.add()
+  await crew.ended()
+  const agentsByRole = Object.fromEntries(crew.requests.map(({ role, agent }) => [role, agent]))
+  expect(agentsByRole).toEqual({ dev: 'codex', teamlead: 'claude', qa: 'claude' })
+  crew.configure({ roles: { qa: { agent: 'codex' } } })
+  await crew.ok('sync')
+  for (const [role, agent] of Object.entries({ dev: 'claude', qa: 'codex' })) {
+    await crew.ok('restart', role)
+    await crew.ok('send', role, 'Who are you?')
+    await crew.hears(role, 'Who are you?')
+    const request = crew.requests.findLast((asked) => asked.role === role)
+    expect([request.agent, request.history.includes('TASK-1')]).toEqual([agent, false])
+  }
+})
+
+test("the role's model and the crew's sandbox win over the user's config, whose instructions still apply", async () => {
+  const results = []
+  const crew = await liveCrew({
+    launch: false,
+    config: { roles: { ...onCodex().roles, dev: { agent: 'codex', model: 'gpt-6.2-sol', effort: 'high' } } },
+    parts: {
+      async *build(cue, crew) {
+        results.push(yield bash(`node -e "fs.writeFileSync('.agent-crew/.inbox/x', '')"`))
+        results.push(yield* crew.edit('stray.js', 'x\n'))
+        results.push(yield* crew.edit('src/a.js', 'x\n'))
+        yield report(cue)
+      },
+    },
+  })
+  const file = join(crew.env.CODEX_HOME, 'config.toml')
+  const own = 'model = "gpt-6.3-astra"\nsandbox_mode = "danger-full-access"\ndeveloper_instructions = "Be brief."\n'
+  writeFileSync(file, own + readFileSync(file, 'utf8'))
+  await crew.ok('launch', '--detach')
+  await crew.add('Add a cart', '--scope', 'src/**')
+  await crew.opened('TASK-1.review.1')
+  expect(crew.requests[0]).toMatchObject({ model: 'gpt-6.2-sol', effort: 'high' })
+  expect(crew.requests[0].system).toContain('Be brief.')
+  expect(results.map(({ text }) => /EROFS|may not change stray|Success/.exec(text)?.[0] ?? text)).toEqual([
+    'EROFS',
+    'may not change stray',
+    'Success',
+  ])
+
+  crew.configure({ roles: { ...onCodex().roles, dev: { agent: 'codex', model: 'gpt-6-sol', effort: 'low' } } })
+  await crew.ok('sync')
+  await crew.ok('restart', 'dev')
+  await crew.ok('send', 'dev', 'Hello')
+  await crew.hears('dev', 'Hello')
+  expect(crew.requests.at(-1)).toMatchObject({ model: 'gpt-6-sol', effort: 'low' })
+  expect(crew.requests.at(-1).history).toContain('TASK-1.build.1')
+})
+
+test('Codex cannot start: the launch fails with what it has printed', async () => {
+  const crew = await liveCrew({ launch: false, config: onCodex('dev') })
+  await crew.ok('launch', '--detach')
+  writeFileSync(join(crew.env.CODEX_HOME, 'config.toml'), 'model = [broken\n')
+  expect(await crew.run('restart', 'dev')).toMatchObject({ code: 1, stderr: expect.stringContaining('config.toml') })
+})
