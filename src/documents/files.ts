@@ -4,7 +4,7 @@ import type { Problem } from '../config/problems.ts'
 import { hasCode } from '../errors.ts'
 import { decodeText } from '../system/text.ts'
 
-export const MAX_ENTRIES = 50_000
+const MAX_ENTRIES = 50_000
 
 export interface MarkdownFile {
   /** From the repository's root. */
@@ -16,10 +16,10 @@ export function isMarkdown(path: string): boolean {
   return /\.(md|markdown)$/i.test(path)
 }
 
-/** An order that is the same in every locale, and in which T-2 comes before T-10. */
+/** An order that is the same in every locale, and in which T-2 comes before T-10, and auth/ before auth-sso/. */
 export function naturalOrder<T>(items: T[], nameOf: (item: T) => string): T[] {
-  const keyOf = (name: string): string =>
-    `${name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'))}\0${name}`
+  const padded = (name: string): string => name.toLowerCase().replace(/\d+/g, (digits) => digits.padStart(20, '0'))
+  const keyOf = (name: string): string => `${padded(name).replaceAll('/', '\t')}\0${name}`
   return items
     .map((item) => ({ item, key: keyOf(nameOf(item).normalize()) }))
     .sort((a, b) => (a.key < b.key ? -1 : Number(a.key > b.key)))

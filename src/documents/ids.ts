@@ -1,5 +1,6 @@
 // An id names a folder in the inbox, the branch ticket/<ID> and a key in the state, and must be safe as each.
 import { nearest } from '../config/suggest.ts'
+import { guessId } from '../engine/select.ts'
 
 const MAX_ID_LENGTH = 64
 /** A guess looks at every id, and only the first problems are shown. */
@@ -50,11 +51,11 @@ function describeCharacter(character: string): string {
 
 /** Ids, found in any case. Of two spellings, the first counts. */
 export class Ids {
-  private readonly spellings: Map<string, string>
+  private readonly spellings = new Map<string, string>()
   private guesses = 0
 
-  constructor(private readonly all: string[]) {
-    this.spellings = new Map(all.toReversed().map((id) => [idKey(id), id]))
+  constructor(ids: string[]) {
+    for (const id of ids) if (!this.has(id)) this.spellings.set(idKey(id), id)
   }
 
   has(typed: string): boolean {
@@ -68,9 +69,8 @@ export class Ids {
   /** A sentence, with a space before it, that leads from `typed` to an id. It is empty if none is near. */
   didYouMean(typed: string, except?: string): string {
     if (++this.guesses > MAX_GUESSES || typed.length > MAX_ID_LENGTH) return ''
-    const bare = (id: string): string => idKey(id).replace(/(?<!\d)0+(?=\d)|[^A-Z\d]/g, '')
-    const ids = this.all.filter((id) => id !== except)
-    const guess = ids.find((id) => bare(id) === bare(typed)) ?? nearest(typed, ids)
-    return guess ? ` Did you mean "${guess}"?` : ''
+    const ids = [...this.spellings.values()].filter((id) => id !== except)
+    const slip = nearest(typed, ids)
+    return guessId(typed, ids) || (slip ? ` Did you mean ${slip}?` : '')
   }
 }

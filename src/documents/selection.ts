@@ -67,7 +67,7 @@ export function selected({ tickets }: Tree, { paths, ids }: Selection): Ticket[]
   const empty = paths.filter((path) => !tickets.some((ticket) => isUnder(path, ticket)))
   const wanted = new Ids(ids)
   const chosen = tickets.filter((ticket) => wanted.has(ticket.id) || paths.some((path) => isUnder(path, ticket)))
-  if (chosen.length) return chosen
+  if (chosen.length && !empty.length) return chosen
   throw new BadInput(
     `There is no ticket in ${empty.join(', ') || 'this selection'}.`,
     'A ticket is a Markdown file with `id` and `title` in its front matter. `agentcrew plan` writes them from a PRD.',

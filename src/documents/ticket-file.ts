@@ -44,8 +44,10 @@ export function readDraft(root: string, { path, stats }: MarkdownFile): Draft | 
   if (!isMeantAsTicket(path, head, Boolean(parts))) return undefined
   const refused = (message: string, line = 1): Draft => unparsed(path, [{ file: path, line, message }], idIn(head))
   if (stats.size > MAX_DOCUMENT_BYTES) return refused(`The file is over the limit of ${MAX_DOCUMENT_BYTES / 1024} KB.`)
-  const garbled = content.split('\n').findIndex((line) => line.includes('\uFFFD') || line.includes('\0'))
-  if (garbled >= 0) return refused('This line is not in UTF-8. Save the file with that encoding.', garbled + 1)
+  for (const [index, line] of content.split('\n').entries()) {
+    const flaw = (line.includes('\0') && 'has a NUL character') || (line.includes('\uFFFD') && 'is not in UTF-8')
+    if (flaw) return refused(`This line ${flaw}. Save the file as UTF-8 text.`, index + 1)
+  }
   if (!parts) return refused(`There is no front matter at the top. ${HOW_TO_START}`)
   if (parts.body === undefined) return refused('The front matter is never closed. End it with a line "---".')
   if (parts.yaml.length > MAX_FRONT_MATTER_KB * 1024) {
