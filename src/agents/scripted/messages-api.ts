@@ -42,24 +42,24 @@ export const messagesApi: Api<Body> = {
   answer({ model, stream }, reply, usage) {
     const id = randomUUID().replaceAll('-', '')
     const isText = typeof reply === 'string'
-    const block = isText
-      ? { type: 'text', text: reply }
-      : { type: 'tool_use', id: `toolu_${id}`, name: reply.tool, input: reply.input }
+    const calls = isText ? [] : [reply, ...(reply.beside ?? [])]
+    const blocks = isText
+      ? [{ type: 'text', text: reply }]
+      : calls.map(({ tool, input }, index) => ({ type: 'tool_use', id: `toolu_${id}${index}`, name: tool, input }))
     const stop = { stop_reason: isText ? 'end_turn' : 'tool_use', stop_sequence: null }
     const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model, usage }
-    if (!stream) return { ...message, content: [block], ...stop }
-    const delta = isText
-      ? { type: 'text_delta', text: reply }
-      : { type: 'input_json_delta', partial_json: JSON.stringify(reply.input) }
+    if (!stream) return { ...message, content: blocks, ...stop }
+    const deltaOf = (index: number): object =>
+      isText
+        ? { type: 'text_delta', text: reply }
+        : { type: 'input_json_delta', partial_json: JSON.stringify(calls[index]?.input) }
     return [
       { type: 'message_start', message: { ...message, content: [], stop_reason: null } },
-      {
-        type: 'content_block_start',
-        index: 0,
-        content_block: { ...block, ...(isText ? { text: '' } : { input: {} }) },
-      },
-      { type: 'content_block_delta', index: 0, delta },
-      { type: 'content_block_stop', index: 0 },
+      ...blocks.flatMap((block, index) => [
+        { type: 'content_block_start', index, content_block: { ...block, ...(isText ? { text: '' } : { input: {} }) } },
+        { type: 'content_block_delta', index, delta: deltaOf(index) },
+        { type: 'content_block_stop', index },
+      ]),
       { type: 'message_delta', delta: stop, usage: { output_tokens: usage.output_tokens } },
       { type: 'message_stop' },
     ]

@@ -28,6 +28,8 @@ export interface ModelRequest {
 /** In Claude Code's words, whichever agent is to carry it out. */
 export interface ToolCall {
   tool: string
+  /** For Claude Code: further calls in the same reply. */
+  beside?: ToolCall[]
   input: object
 }
 
