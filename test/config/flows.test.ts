@@ -14,7 +14,9 @@ test('a role and a flow of your own take a config entry, a prompt and a YAML fil
   await box.ok('sync', '--force')
   expect([box.read(FLOW), box.read(promptOf('security'))]).toEqual(Object.values(files))
   expect((await box.json('roles')).at(-1)).toMatchObject({ name: 'security', starts: 'on demand', flows: ['mine'] })
-  expect(await box.ok('roles')).toMatch(/^security +on demand$.*^mine +build \(dev\), audit \(security\)$/ms)
+  expect(await box.ok('roles')).toMatch(
+    /^security +claude +tmux +on demand$.*^mine +build \(dev\), audit \(security\)$/ms,
+  )
   expect(loadSetup(box.dir).flows.mine.steps[1]).toMatchObject({ judge: true, onFail: { goto: 'build', max: 2 } })
 })
 
