@@ -9,6 +9,8 @@ export interface HookInput {
   /** SessionStart: startup, resume, clear or compact. */
   source?: string
   prompt?: string
+  /** The subagent that makes the call, if one does. */
+  agent_id?: string
   tool_name?: string
   tool_input?: Record<string, unknown>
   background_tasks?: unknown[]

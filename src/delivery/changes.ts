@@ -7,6 +7,7 @@ import type { Worktree } from '../engine/worktree.ts'
 import { mayWrite } from '../engine/writes.ts'
 import { wasCommitted } from '../git/history.ts'
 import { commitOf, compareTrees, snapshot, type Versions, versionsIn } from '../git/trees.ts'
+import { othersEdits } from '../inbox/quiet.ts'
 import { loggedWrites } from '../inbox/write-log.ts'
 
 export interface Audit {
@@ -59,10 +60,16 @@ export async function audit(root: string, task: Task, claim?: Claim): Promise<Au
   // Without a claim, only what the guard has let through is known to be allowed.
   const isAllowed = (path: string, change?: Change): boolean =>
     claim ? allows(claim, task, path, change) : known.has(path)
+  const shared = new Set(othersEdits(root, task))
   // Once a role has changed a step's output, it is work like any other and needs the judges.
   const marked = later.map(([path, change]) => [
     path,
-    { ...change, output: undefined, ...(!isAllowed(path, change) && { outside: true }) },
+    {
+      ...change,
+      output: undefined,
+      ...(!isAllowed(path, change) && { outside: true }),
+      ...(shared.has(path) && { shared: true }),
+    },
   ])
   return {
     changes: mergeChanges(task.changes, Object.fromEntries(marked)),

@@ -105,7 +105,6 @@ test('an upgrade refreshes what is unedited, and names the edited files that hav
   expect(box.read(promptOf('dev')).endsWith(MINE)).toBe(true)
   expect(JSON.parse((await upgraded('sync', '--json')).stdout)).toEqual({
     changes: [],
-    restart: [],
     kept: [
       { path: promptOf('teamlead'), template: 'same' },
       { path: promptOf('dev'), template: 'newer' },

@@ -1,5 +1,6 @@
 // How Claude Code is made into a role: flags and generated files only, so that the user's own settings stay as they are.
 import { join } from 'node:path'
+import { quietMarker } from '../../inbox/quiet.ts'
 import { packagePath } from '../../package.ts'
 import type { Invocation, RoleStart } from '../agent.ts'
 import { permissionsFor } from './permissions.ts'
@@ -46,7 +47,7 @@ export function invocationOf(start: RoleStart): Invocation {
   }
 }
 
-function settingsOf({ node, setup, role, worktrees }: RoleStart): object {
+function settingsOf({ root, node, setup, role, worktrees }: RoleStart): object {
   const hook = (name: string, options: object = {}): object => ({
     type: 'command',
     command: node,
@@ -57,12 +58,15 @@ function settingsOf({ node, setup, role, worktrees }: RoleStart): object {
   const labels = { rewakeMessage: 'Crew mail:', rewakeSummary: 'Crew mail' }
   const waiter = hook('waiter', { asyncRewake: true, timeout: WAIT_SECONDS, ...labels })
   const turn = [{ hooks: [signal, waiter] }]
+  const marking = [packagePath('templates', 'runtime', 'quiet.sh'), quietMarker(root, role.name)]
+  const quiet = { hooks: [{ type: 'command', command: '/bin/sh', args: marking }] }
+  const writers = 'Bash|Write|Edit|MultiEdit|NotebookEdit'
   return {
     // Unlike `--add-dir`, this raises no dialog about trust. The guard keeps the role from writing there.
     permissions: { ...permissionsFor(setup, role), additionalDirectories: worktrees ? [worktrees] : [] },
     statusLine: { type: 'command', command: '/bin/sh "$AGENTCREW_METER_SCRIPT"' },
     hooks: {
-      SessionStart: turn,
+      SessionStart: [...turn, quiet],
       // Esc fires no Stop, so a waiter has to be there from the turn's start.
       UserPromptSubmit: turn,
       Stop: turn,
@@ -70,7 +74,13 @@ function settingsOf({ node, setup, role, worktrees }: RoleStart): object {
       // A role whose waiter was killed gets a new one when its bell file changes. `cd` ends that watch.
       FileChanged: [{ hooks: [waiter] }],
       CwdChanged: [{ hooks: [signal] }],
-      PreToolUse: [{ matcher: 'Bash|Write|Edit|MultiEdit|NotebookEdit', hooks: [hook('guard')] }],
+      PreToolUse: [
+        { matcher: writers, hooks: [hook('guard')] },
+        // The user's MCP tools may write files too, and `report` is the last look.
+        { matcher: `^(${writers}|mcp__.*)$`, hooks: [hook('quiet')] },
+      ],
+      // It follows every call of a batch and their PostToolUse hooks, among which may be a formatter of the user's.
+      PostToolBatch: [quiet],
       PermissionRequest: [{ hooks: [hook('permission', { timeout: WAIT_SECONDS })] }],
     },
   }
