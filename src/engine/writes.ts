@@ -41,6 +41,9 @@ export function writesAnything(writes: string[][]): boolean {
 }
 
 export function describeWrites(writes: string[][]): string {
-  const limits = writes.filter((globs) => globs.join() !== '**').map((globs) => globs.join(', '))
+  const isImplied = (globs: string[]): boolean =>
+    !globs.some((glob) => glob.startsWith('!')) &&
+    writes.some((other) => other.length < globs.length && other.every((glob) => globs.includes(glob)))
+  const limits = writes.filter((globs) => globs.join() !== '**' && !isImplied(globs)).map((globs) => globs.join(', '))
   return [...new Set(limits)].join('; and within that only ') || 'any file of the project'
 }

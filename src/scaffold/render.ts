@@ -77,6 +77,8 @@ function promptContext(setup: Setup): object {
     enabled: Object.fromEntries(Object.values(setup.roles).map(({ name, enabled }) => [name, enabled])),
     languageName: languageName(setup.project.language),
     serves: Object.values(setup.flows).some(({ steps }) => steps.some((step) => step.serve)),
+    hasWorktrees: Object.values(setup.flows).some(({ workspace }) => workspace === 'worktree'),
+    hasHeadless: enabledRoles(setup).some(({ runner, context }) => runner !== 'manual' && context === 'fresh'),
     qaSkill: setup.qaCommand?.startsWith('/') ?? false,
   }
 }

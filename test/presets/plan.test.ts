@@ -24,7 +24,9 @@ test('plan shows what was planned and what start would run, and commits nothing'
   expect(stdout).toMatch(
     /wave 1 +CART-1 +Build CART-1\n +check: sh one\.sh\n +wave 2 +CART-2 +Build CART-2\n +needs: CART-1/,
   )
-  expect(stdout).toMatch(/commit it, and run `agentcrew start --lanes 2`.* approves the check commands/)
+  expect(stdout).toMatch(
+    /Lanes worth using: 2\..*commit it, and run `agentcrew start`\. That approves the check commands/s,
+  )
   expect(crew.git('rev-parse', 'HEAD')).toBe(head)
   expect(crew.dirty()).toEqual([...Object.keys(CART), 'docs/prd/dag.html'].map((path) => `?? ${path}`))
   expect(Object.keys(crew.state().tasks)).toEqual(['PLAN-1'])

@@ -74,7 +74,9 @@ export function describePlanned(view: PlannedView): string {
   const approval = tickets.some(({ check }) => check) ? ' That approves the check commands above.' : ''
   const next = [
     `Nothing is built or committed yet. Read ${folder}/, and edit what you like.${picture ? ` ${picture} draws it.` : ''}`,
-    `Then commit it, and run \`agentcrew start --lanes ${lanes}\`; more lanes would finish no sooner.${approval}`,
+    `Then commit it, and run \`agentcrew start\`.${approval}`,
   ]
-  return [notes, `${size}\n${table(rows, '  ')}`, ...warnings, next.join('\n')].filter(Boolean).join('\n\n')
+  return [notes, `${size}\n${table(rows, '  ')}\nLanes worth using: ${lanes}.`, ...warnings, next.join('\n')]
+    .filter(Boolean)
+    .join('\n\n')
 }

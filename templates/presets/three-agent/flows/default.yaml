@@ -7,9 +7,9 @@ steps:
     output: docs/plans/{task}.md
     prompt: |
       Plan this one ticket against the code as it is now, which may have moved on since the ticket was written. Read
-      the README of its module, the decisions in docs/adr/ that bear on it, and the code and tests that it touches.
-      Your report's body is the plan. It is committed as it is, and the builder and the reviewer work from it, so write
-      a document, of a page at most, under these headings:
+      its module's README and the decisions in docs/adr/, where those exist, and the code and tests that it touches.
+      Your report's body is the plan. Code saves and commits it as it is, and the builder and the reviewer work from
+      it. So write a document of a page at most, with the ticket's id and title on top, and these headings:
       - Approach: how it is to be built, and in a line what you rejected and why.
       - Changes: each file, in the order of work, with the signatures and data shapes to add, and what to reuse.
       - Tests: for each acceptance row, the test that proves it, its level (unit, integration or end-to-end) and file.
