@@ -3,14 +3,19 @@
 import childProcess from 'node:child_process'
 import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
+import { basename } from 'node:path'
 
 const folder = process.env.CRASH_FOLDER
 const program = process.argv.find((word) => word === 'report' || word === 'work')
 const { linkSync, renameSync } = fs
 const { spawn } = childProcess
 const counts = new Map()
+// Several workers follow each other on one task, so an effect may be told apart by what was journalled before it.
+let since = ''
 
-function reach(what) {
+function reach(step) {
+  let what = step
+  if (process.env.CRASH_BY_EVENT) what += since
   counts.set(what, (counts.get(what) ?? 0) + 1)
   const effect = `${program}: ${what} (${counts.get(what)})`
   fs.appendFileSync(`${folder}/effects`, `${effect}\n`)
@@ -21,17 +26,22 @@ function reach(what) {
 
 if (program) {
   fs.linkSync = (from, to) => {
-    reach(`journal ${JSON.parse(fs.readFileSync(from, 'utf8')).events[0].type}`)
+    const [{ type }] = JSON.parse(fs.readFileSync(from, 'utf8')).events
+    reach(`journal ${type}`)
+    since = ` after ${type}`
     linkSync(from, to)
   }
   fs.renameSync = (from, to) => {
-    reach(`write ${to.split('.inbox/')[1].replace(/\d+/g, 'N')}`)
+    reach(`write ${(to.split('.inbox/')[1] ?? basename(to)).replace(/\d+/g, 'N')}`)
     renameSync(from, to)
   }
   childProcess.spawn = (command, args, options) => {
-    const what = /commit-tree|update-ref|update-index|errand\.js \w+/.exec([command, ...args].join(' '))?.[0]
+    const line = [command, ...args].join(' ')
+    const onFiles = /worktree add|read-tree --reset -u|checkout-index|symbolic-ref HEAD/.exec(line)?.[0]
+    const other = /commit-tree|update-ref|update-index|errand\.js \w+/.exec(line)?.[0]
     // What git does to a private index is no effect.
-    if (what && !options.env?.GIT_INDEX_FILE) reach(`run ${what}`)
+    const what = onFiles ?? (options.env?.GIT_INDEX_FILE ? undefined : other)
+    if (what) reach(`run ${what}`)
     return spawn(command, args, options)
   }
   syncBuiltinESMExports()

@@ -16,7 +16,7 @@ test('two branches pass alone and fail together: the second does not land', asyn
   await crew.review('A')
   await crew.ended('A')
   await crew.review('B')
-  await crew.build('B', {}, 2)
+  for (const attempt of [2, 3]) await crew.build('B', {}, attempt)
   const { code, stdout } = await waiting
   expect(crew.artifact('land-v1.md', 'B')).toContain('FAIL: not both')
   expect([code, crew.landed(), crew.sh('sh test.sh')]).toEqual([1, ['Build A'], ''])

@@ -75,7 +75,9 @@ export async function project({ files = {}, config = undefined, onboarded = true
       crew.until(`${id} to be ${outcome}`, () => crew.state().tasks[id]?.status === outcome),
     opened: (run) =>
       crew.until(`${run} to be handed out`, () =>
-        crew.state().tasks[run.split('.')[0]]?.runs.some(({ id, status }) => id === run && status === 'open'),
+        crew
+          .state()
+          .tasks[run.replace(/\.[^.]+\.\d+$/, '')]?.runs.some(({ id, status }) => id === run && status === 'open'),
       ),
     asked: (kind) =>
       crew.until(`an ask of the kind ${kind}`, () => Object.values(crew.state().asks).find((ask) => ask.kind === kind)),

@@ -1,0 +1,69 @@
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { bash, liveCrew, report } from '../support/live.ts'
+import { ticketFiles } from './crew.ts'
+
+const lanes = (agent, tickets, parts, builder = {}) =>
+  liveCrew({
+    launch: false,
+    config: {
+      preset: 'three-agent',
+      roles: { architect: { agent }, builder: { agent, ...builder }, reviewer: { agent } },
+    },
+    files: ticketFiles(tickets),
+    parts,
+  })
+
+test.each(['claude', 'codex'])(
+  "a %s role in a worktree writes into the user's checkout, or uses git stash: both are refused",
+  async (agent) => {
+    const tries = []
+    const crew = await lanes(
+      agent,
+      { A: {} },
+      {
+        async *build(cue, crew) {
+          tries.push(yield* crew.edit(join(crew.dir, 'src/new.js'), 'A\n'))
+          tries.push(yield bash(`echo A > '${join(crew.dir, 'src/shop.js')}'`))
+          tries.push(yield bash('git stash pop'))
+          yield* crew.edit('src/A.js', 'A\n')
+          yield report(cue)
+        },
+      },
+    )
+    crew.write('src/shop.js', 'mine\n')
+    crew.git('stash', '-q')
+    await crew.ok('start', '--autonomous', '--wait')
+    const worktree = crew.state().tasks.A.worktree.path
+    expect(tries.map(({ text }) => text)).toEqual([
+      expect.stringContaining(`In your workspace the file is ${worktree}/src/new.js`),
+      expect.stringContaining(`In your workspace the file is ${worktree}/src/shop.js`),
+      expect.stringContaining('Roles do not run `git stash`'),
+    ])
+    expect([crew.git('status', '--porcelain'), crew.git('show', 'stash:src/shop.js')]).toEqual(['', 'mine'])
+    expect(crew.committed()).toEqual(['docs/delivered.json', 'docs/plans/A.md', 'src/A.js'])
+  },
+)
+
+test('a write outside the scope that slips past the guard quarantines the branch, although the tests are green', async () => {
+  const parts = {
+    async *build(cue, crew) {
+      yield* crew.edit('src/A.js', 'require("fs").writeFileSync("stray.txt", "")\n')
+      yield bash('node src/A.js')
+      yield report(cue)
+    },
+  }
+  const crew = await lanes('claude', { A: { scope: ['src/**'] } }, parts, { allow: ['Bash(node *)'] })
+  const { code, stdout } = await crew.run('start', '--autonomous', '--wait')
+  expect([code, crew.landed(), crew.heard('reviewer')]).toEqual([1, [], []])
+  expect(stdout).toMatch(/ticket\/A is quarantined.*\n *- stray\.txt/)
+})
+
+test('two tickets that pass alone and fail together leave the branch green, with one landed and exit 1', async () => {
+  const crew = await lanes('claude', { A: {}, B: {} }, {})
+  crew.write('test.sh', 'test ! -f src/A.js -o ! -f src/B.js\n')
+  crew.git('commit', '-qam', 'Allow only one')
+  const { code } = await crew.run('start', '--autonomous', '--lanes=4', '--wait')
+  expect([code, crew.landed().length, (await crew.exec('sh', ['test.sh'])).code]).toEqual([1, 1, 0])
+  expect((await crew.json('asks')).map(({ kind }) => kind)).toEqual(['bound'])
+}, 400_000)
