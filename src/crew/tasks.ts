@@ -52,11 +52,11 @@ function isSkipped({ status }: Task): boolean {
   return status === 'skipped'
 }
 
-/** Waits until a task's changes have left the checkout or are back in it, or the user has been asked about that. */
+/** Waits until a task's changes have left their workspace or are back in it, or the user has been asked about that. */
 export async function untilMoved(crew: Crew, id: string): Promise<Task> {
   for await (const state of crew.follow()) {
     const kind = dueJob(state, crew.setup, requireTask(state, id))?.kind
-    if (kind !== 'shelve' && kind !== 'restore') break
+    if (kind !== 'shelve' && kind !== 'restore' && kind !== 'remove') break
   }
   return requireTask(crew.state, id)
 }

@@ -63,7 +63,7 @@ function waitsForUser(state: State, task: Task): boolean {
 function isToLeaveWorktree(state: State, task: Task): boolean {
   const { status = 'removed' } = task.worktree ?? {}
   if (status === 'removed' || (isOpen(task) && status !== 'leaving')) return false
-  return !Object.values(state.headless).some((process) => process.task === task.id && process.process)
+  return !Object.values(state.headless).some((process) => process.task === task.id)
 }
 
 /** The merge queue: landings go one at a time, in the order in which they came. */

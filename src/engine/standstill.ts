@@ -1,6 +1,7 @@
 // Whether work can go on without the user.
 import { isStoppedByBudget } from './budget.ts'
 import { HUMAN } from './flow.ts'
+import { waitsForLogin } from './headless.ts'
 import { dueJob } from './jobs.ts'
 import { asksWhere, heldRun, isAgent, isOnDuty, isOpen, isPaused, memberOf, openTasks, taskState } from './select.ts'
 import type { Setup } from './setup.ts'
@@ -11,7 +12,7 @@ export function canMove(state: State, setup: Setup, tasks: Task[]): boolean {
   const isAtWork = (task: Task): boolean => {
     const job = dueJob(state, setup, task)
     if (job && job.kind !== 'serve') return true
-    const hasProcess = Object.values(state.headless).some((process) => process.task === task.id && process.process)
+    const hasProcess = Object.values(state.headless).some((process) => process.task === task.id)
     return hasProcess || (taskState(state, task) === 'running' && task.runs.some((run) => mayEnd(state, setup, run)))
   }
   const standsInLine = (task: Task): boolean =>
@@ -20,15 +21,17 @@ export function canMove(state: State, setup: Setup, tasks: Task[]): boolean {
 }
 
 /** A person who does a run by hand may report at any time. */
-function mayEnd(state: State, setup: Setup, { role, status, headless, task }: Run): boolean {
-  if (!role || role === HUMAN || status === 'complete') return false
-  if (status === 'queued' && isStoppedByBudget(state, task)) return false
+function mayEnd(state: State, setup: Setup, run: Run): boolean {
+  const { role, status, headless, task } = run
+  if (!role || status === 'complete' || (role === HUMAN && status === 'open')) return false
+  if ((status === 'queued' || headless) && isStoppedByBudget(state, task)) return false
   if (!isAgent(setup, role)) return true
-  const isInPane = (ask: Ask): boolean =>
-    !headless && ask.role === role && ['startup', 'crash', 'permission'].includes(ask.kind)
+  if (!isOnDuty(state, role)) return false
+  if (headless) return !waitsForLogin(state, run)
+  const isInPane = (ask: Ask): boolean => ask.role === role && ['startup', 'crash', 'permission'].includes(ask.kind)
   const isRefused = (ask: Ask): boolean =>
-    ['login', 'errors'].includes(ask.kind) && (headless || memberOf(state, role).status !== 'busy')
-  if (!isOnDuty(state, role) || asksWhere(state, (ask) => isInPane(ask) || isRefused(ask)).length) return false
+    ['login', 'errors'].includes(ask.kind) && memberOf(state, role).status === 'limited'
+  if (asksWhere(state, (ask) => isInPane(ask) || isRefused(ask)).length) return false
   // Behind another run, it moves only if that one does.
-  return status === 'open' || Boolean(headless) || !heldRun(state, role)
+  return status === 'open' || !heldRun(state, role)
 }

@@ -7,6 +7,7 @@ export const TASK_TRAILER = 'Crew-Task'
 export const RUN_TRAILER = 'Crew-Run'
 /** Where the changes of tasks that were given up are kept. */
 export const SHELVES = 'refs/agentcrew/'
+export const TICKET_BRANCHES = 'refs/heads/ticket/'
 
 const OPERATIONS = {
   MERGE_HEAD: 'merge',
@@ -41,10 +42,10 @@ export async function lastTaskNumber(root: string): Promise<number> {
   const search = ['--fixed-strings', `--grep=${TASK_TRAILER}: TASK-`, '--no-show-signature', '--format=%B']
   const found = await Promise.all([
     tryGit(root, ['log', '--all', ...search]),
-    tryGit(root, ['for-each-ref', '--format=%(refname)', SHELVES]),
+    tryGit(root, ['for-each-ref', '--format=%(refname)', SHELVES, TICKET_BRANCHES]),
   ])
   // A squash indents the messages that it joins.
-  const pattern = new RegExp(`^(?: *${TASK_TRAILER}: |${SHELVES})TASK-(\\d{1,9})$`, 'gm')
+  const pattern = new RegExp(`^(?: *${TASK_TRAILER}: |${SHELVES}|${TICKET_BRANCHES})TASK-(\\d{1,9})$`, 'gm')
   const numbers = found.flatMap(({ stdout }) => [...stdout.matchAll(pattern)])
   return numbers.reduce((most, [, number]) => Math.max(most, Number(number)), 0)
 }

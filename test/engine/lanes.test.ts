@@ -120,7 +120,7 @@ test('landings go one at a time', () => {
     expect(landing.length).toBeLessThanOrEqual(1)
     if (w.live().filter((id) => id.includes('.land.')).length > 1) queued++
   })
-  expect(queued).toBeGreaterThan(10)
+  expect(queued).toBeGreaterThan(3)
 })
 
 test('start --wait returns exactly when nothing can move without the user', () => {

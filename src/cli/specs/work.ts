@@ -37,7 +37,7 @@ export const workCommands: CommandSpec[] = [
   {
     name: 'task cancel',
     args: '<id>',
-    summary: 'Give a task up, and move its changes from the checkout to refs/agentcrew/',
+    summary: 'Give a task up. Its changes leave the workspace, and are kept in git',
     options: [jsonOption],
     example: 'agentcrew task cancel TASK-1',
     load: () => import('../commands/task-cancel.ts'),

@@ -1,7 +1,7 @@
 import { isStoppedByBudget } from '../../engine/budget.ts'
 import { HUMAN } from '../../engine/flow.ts'
 import { dueJob, landsFirst } from '../../engine/jobs.ts'
-import { launchCommand, waitsFor } from '../../engine/queue.ts'
+import { launchCommand, type Outlook, outlookOf, waitsFor } from '../../engine/queue.ts'
 import { isAgent, isPaused, requireTask, stepOf, type TaskState, taskState } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
 import type { Run, State, Task } from '../../engine/state.ts'
@@ -45,8 +45,17 @@ export function taskView({ state, setup }: { state: State; setup: Setup }, id: s
   }
 }
 
+const outlooks = new WeakMap<State, Outlook>()
+
+/** A list asks once for each of its tasks, and a state never changes. */
+function outlookFor(state: State, setup: Setup): Outlook {
+  const outlook = outlooks.get(state) ?? outlookOf({ state, setup })
+  outlooks.set(state, outlook)
+  return outlook
+}
+
 function obstacleOf(state: State, setup: Setup, task: Task): string | undefined {
-  if (task.status === 'waiting') return waitsFor({ state, setup }, task)
+  if (task.status === 'waiting') return waitsFor({ state, setup }, task, outlookFor(state, setup))
   if (task.status !== 'running') return undefined
   if (isPaused(task)) return `\`agentcrew start\`, after ${task.order?.until}`
   const live = task.runs.filter(({ status }) => status !== 'complete')

@@ -24,8 +24,9 @@ export function treeOf(root: string, task: Task): Promise<string> {
 export async function putOnBranch(root: string, task: Task): Promise<void> {
   const { branch, base } = worktreeOf(task)
   const [tree, tip] = await Promise.all([treeOf(root, task), commitOf(root, branch)])
-  const parents =
-    tip && tip !== base ? (await git(root, ['merge-base', '--independent', tip, base])).split('\n') : [base]
+  const both = [...new Set([tip ?? base, base])]
+  const independent = both.length > 1 ? await git(root, ['merge-base', '--independent', ...both]) : base
+  const parents = both.filter((commit) => independent.includes(commit))
   const [first = base] = parents
   const isThere = parents.length === 1 && (await git(root, ['rev-parse', `${first}^{tree}`])) === tree
   const commit = isThere ? first : await makeKeepsake(root, tree, parents, `Work on ${task.id}: ${task.title}`)
@@ -46,9 +47,10 @@ export async function saveStrays(hand: JobAtHand, strays: Changes): Promise<void
   const { root } = hand.crew
   const { id } = hand.task
   if (!Object.keys(strays).length) return
-  const tip = await commitOf(root, worktreeOf(hand.task).branch)
-  const kept = await versionsIn(root, tip, Object.keys(strays))
-  const paths = pathsWhere(strays, ({ after }, path) => after && after !== kept.get(path))
+  // After a kill, the files may still be those of the commit before.
+  const recent = await Promise.all(['', '^'].map((back) => commitOf(root, worktreeOf(hand.task).branch + back)))
+  const kept = await Promise.all(recent.map((commit) => versionsIn(root, commit, Object.keys(strays))))
+  const paths = pathsWhere(strays, ({ after }, path) => after && kept.every((versions) => versions.get(path) !== after))
   if (!paths.length) return
   const ref = `${SHELVES}left/${id}`
   const earlier = await commitOf(root, ref)
@@ -90,12 +92,9 @@ export async function workIn(
   const { base: known, copied = [], extras = [] } = task.worktree ?? {}
   const shared = await mergeBase(root, where.target, where.branch)
   // The user may have merged the target in by hand. If instead they have rewritten it, the known base still holds.
-  const base =
-    known &&
-    (!shared || (await mergeBase(root, known, shared)) !== known) &&
-    (await mergeBase(root, known, where.branch)) === known
-      ? known
-      : shared
+  const isBehind = async (other?: string): Promise<boolean> =>
+    Boolean(known && other && (await mergeBase(root, known, other)) === known)
+  const base = (await isBehind(where.branch)) && !(await isBehind(shared)) ? known : shared
   if (!base) return undefined
   const found = (await compareTrees(root, base, tree)).changes
   const paths = pathsWhere(found, (_, path) => task.changes[path] || ![...copied, ...extras].includes(path))

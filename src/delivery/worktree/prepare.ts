@@ -5,7 +5,7 @@ import picomatch from 'picomatch'
 import type { Crew } from '../../crew/crew.ts'
 import { matches } from '../../engine/writes.ts'
 import { JobFailed } from '../../errors.ts'
-import { mergeBase, shortName } from '../../git/history.ts'
+import { mergeBase, shortName, TICKET_BRANCHES } from '../../git/history.ts'
 import { checkedOutAt, isLinked, link, settleOn, untrackedFiles, worktreesFolder } from '../../git/linked.ts'
 import { commitOf, compareTrees, snapshot } from '../../git/trees.ts'
 import { runCommand } from '../../system/command.ts'
@@ -35,7 +35,7 @@ async function place(hand: JobAtHand): Promise<void> {
   const { root, setup } = crew
   const target = task.order?.target ?? task.worktree?.target ?? (await chooseTarget(root, setup))
   const tip = await tipOf(root, target)
-  const branch = `refs/heads/ticket/${task.id}`
+  const branch = TICKET_BRANCHES + task.id
   const path = join(requireFolder(root), task.id)
   const holder = await checkedOutAt(root, branch)
   if (holder && holder !== path) {

@@ -67,3 +67,35 @@ test('two tickets that pass alone and fail together leave the branch green, with
   expect([code, crew.landed().length, (await crew.exec('sh', ['test.sh'])).code]).toEqual([1, 1, 0])
   expect((await crew.json('asks')).map(({ kind }) => kind)).toEqual(['bound'])
 }, 400_000)
+
+test('start launches only the panes that its flow needs, and a later launch adds the rest', async () => {
+  const flow = `workspace: worktree
+steps:
+  - { name: build, role: dev }
+  - { name: check, action: check }
+  - { name: review, role: qa, judge: true }
+  - { name: land, action: land }
+`
+  const seen = []
+  const crew = await liveCrew({
+    launch: false,
+    config: {},
+    files: { '.agent-crew/flows/lane.yaml': flow, ...ticketFiles({ A: { flow: 'lane' } }) },
+    parts: {
+      async *review(cue, crew) {
+        seen.push(yield { tool: 'Read', input: { file_path: join(cue.run.workspace, 'src/A.js') } })
+        seen.push(yield* crew.edit('src/mine.js', ''))
+        yield report(cue)
+      },
+    },
+  })
+  await crew.ok('start', '--autonomous', '--wait')
+  expect(seen.map(({ text }) => text)).toEqual([
+    expect.stringContaining('attempt 1'),
+    expect.stringContaining("that worktree is its builder's"),
+  ])
+  const withPanes = async () => (await crew.status()).roles.flatMap(({ name, session }) => (session ? name : []))
+  expect([crew.landed(), await withPanes()]).toEqual([['Build A'], ['qa']])
+  await crew.ok('launch', '--detach')
+  expect(await withPanes()).toEqual(['teamlead', 'dev', 'qa'])
+})
