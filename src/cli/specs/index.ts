@@ -12,7 +12,6 @@ export const commandGroups: Record<string, CommandSpec[]> = {
   'Run the crew': runCommands,
   'Talk and watch': talkCommands,
   'Work by hand': workCommands,
-  'Work from documents': documentCommands,
-  'Deliver tickets': deliverCommands,
+  'Work from documents': [...documentCommands, ...deliverCommands],
   'Headless runs': headlessCommands,
 }
