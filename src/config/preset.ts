@@ -22,6 +22,8 @@ export interface Preset {
   independent_judges?: boolean
   /** The names of the document templates that it puts into the project. */
   templates?: string[]
+  /** The folders that its roles write documents into, which the project's formatter is to skip. */
+  unformatted?: string[]
   documents?: Partial<Documents>
   roles: Record<string, PresetRole>
   /** The text of each flow, by name. */

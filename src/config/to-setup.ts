@@ -10,7 +10,7 @@ const DOCUMENTS: Documents = { folder: 'docs/prd', picture: null, require: [], d
 export function toSetup(config: Config, preset: Preset, roles: Setup['roles'], flows: Setup['flows']): Setup {
   const { project, runtime, commands, checks, budget, delivery } = config
   const documents = { ...DOCUMENTS, ...preset.documents, ...config.documents }
-  const fill = (text: string): string => text.replaceAll('{documents}', () => documents.folder)
+  const fill = (text: string): string => withFolder(text, documents)
   const fillStep = (step: Step): Step => ({
     ...step,
     prompt: step.prompt && fill(step.prompt),
@@ -44,6 +44,10 @@ export function toSetup(config: Config, preset: Preset, roles: Setup['roles'], f
     onboardingFlow: preset.onboarding_flow ?? null,
     planningFlow: preset.planning_flow ?? (flows.plan ? 'plan' : null),
   }
+}
+
+export function withFolder(text: string, { folder }: Documents): string {
+  return text.replaceAll('{documents}', () => folder)
 }
 
 function mapValues<T>(record: Record<string, T>, change: (value: T) => T): Record<string, T> {

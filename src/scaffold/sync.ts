@@ -4,7 +4,7 @@ import { loadProject } from '../config/load.ts'
 import type { Preset } from '../config/preset.ts'
 import type { Setup } from '../engine/setup.ts'
 import { BadInput, hasCode } from '../errors.ts'
-import { formatterExemptions } from './formatters.ts'
+import { exemptDocuments, formatterExemptions } from './formatters.ts'
 import { GITIGNORE, ignoreInbox } from './gitignore.ts'
 import { HASHES_FILE, hashOf, parseHashes } from './hashes.ts'
 import { type FileOnDisk, type Plan, planFiles } from './plan.ts'
@@ -40,7 +40,12 @@ export function planSync(root: string, { force = false, configText }: SyncOption
   const { changes, kept } = planFiles({ wanted, recorded, read, overrules })
   return {
     setup: project.setup,
-    changes: [...ignoreInbox(read(GITIGNORE)?.text), ...(takingOver ? shelveOldInbox(root) : []), ...changes],
+    changes: [
+      ...ignoreInbox(read(GITIGNORE)?.text),
+      ...(takingOver ? shelveOldInbox(root) : []),
+      ...exemptDocuments(root, read, project),
+      ...changes,
+    ],
     kept,
     remarks: [...project.remarks, ...takeoverRemarks(kept, recorded, read)],
   }

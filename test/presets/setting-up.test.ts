@@ -1,3 +1,5 @@
+import { rmSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
 import {
@@ -14,7 +16,7 @@ import {
 import { inTerminal, QUESTIONS } from '../scaffold/terminal.ts'
 import { liveCrew } from '../support/live.ts'
 import { sandbox } from '../support/sandbox.ts'
-import { MODULE, ticketPath } from './documents.ts'
+import { MODULE, moduleOf, ticketPath } from './documents.ts'
 import { planner } from './planner.ts'
 
 const PRESETS = ['three-agent', 'hub']
@@ -47,6 +49,17 @@ test('init with another preset than the config has says how to change it', async
   await box.ok('sync')
   expect((await box.json('roles')).map(({ name }) => name)).toEqual(['hub', 'spoke'])
   expect(box.exists('.agent-crew/flows/onboarding.yaml')).toBe(false)
+})
+
+test("the project's formatter finds no fault with plans, tickets and their picture, which no builder may mend", async () => {
+  const crew = await planner({ files: { 'biome.json': '{}\n' } })
+  const biome = () => crew.exec(resolve('node_modules/.bin/biome'), ['check', 'docs'])
+  await crew.begin()
+  await crew.write(moduleOf({ A: {} }))
+  crew.put('docs/plans/A.md', '#   A\n* one\n\n\n\n|a|b|\n|-|-|\n')
+  expect(await biome()).toMatchObject({ code: 0 })
+  rmSync(join(crew.dir, 'docs/plans/biome.jsonc'))
+  expect(await biome()).toMatchObject({ code: 1, stderr: expect.stringContaining('docs/plans/A.md') })
 })
 
 test('a document template that you have edited is kept', async () => {

@@ -3,6 +3,7 @@ lead: hub
 default_flow: default
 planning_flow: plan
 templates: [brief, adr]
+unformatted: ["{documents}", docs/adr]
 
 documents:
   folder: docs/briefs

@@ -4,6 +4,7 @@ default_flow: default
 planning_flow: plan
 independent_judges: true
 templates: [ticket, module, adr]
+unformatted: ["{documents}", docs/adr, docs/plans]
 
 documents:
   folder: docs/prd
