@@ -24,7 +24,7 @@ export async function reconcile(crew: Crew): Promise<void> {
       await carryOut(crew, done, head)
       writeStatusFile(crew.root, state)
       await ensureWorkers(crew)
-      ensureSupervisors(crew, state)
+      ensureSupervisors(crew, state.seq)
       await supervise(crew)
       done = head
     } while (crew.journal.read().head !== done)

@@ -15,7 +15,6 @@ import { JobAtHand } from './job.ts'
 import { land } from './land.ts'
 import { serve } from './serve.ts'
 import { restore, shelve } from './shelf.ts'
-import { validate } from './validate.ts'
 import { hasLostWorktree } from './worktree/lost.ts'
 import { prepare } from './worktree/prepare.ts'
 import { remove } from './worktree/remove.ts'
@@ -69,6 +68,8 @@ async function perform(hand: JobAtHand): Promise<void> {
   const { kind, run } = hand.job
   if (kind !== 'remove' && hasLostWorktree(hand.crew, hand.task)) return
   if (!run) return { shelve, restore, prepare, rest, resume, remove }[kind](hand)
-  const result = await { check, land, serve, validate }[kind](hand, run)
+  // What reads documents takes longer to load than the rest, and few workers need it.
+  const action = kind === 'validate' ? (await import('./validate.ts')).validate : { check, land, serve }[kind]
+  const result = await action(hand, run)
   if (result) hand.commit((d) => completeRun(d, run, result))
 }

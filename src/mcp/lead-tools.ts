@@ -1,5 +1,5 @@
 // The lead's own tools. Those in CONFIRMED_TOOLS only run after the user has confirmed the call in Claude Code's dialog.
-import { z } from 'zod'
+import * as z from 'zod'
 import { steer, submitTask, tagWarnings } from '../crew/tasks.ts'
 import { describeProgress, taskView } from '../crew/views/tasks.ts'
 import { push } from '../delivery/push.ts'

@@ -1,5 +1,5 @@
 // The tools of every role.
-import { z } from 'zod'
+import * as z from 'zod'
 import { remember } from '../crew/memory.ts'
 import { act } from '../crew/reconcile.ts'
 import { submitReport } from '../crew/report.ts'

@@ -11,7 +11,7 @@ test('status shows at a glance what needs the user, each step and attempt, and u
   await crew.opened('TASK-1.build.2')
   await crew.ok('send', 'qa', 'Hello')
   expect(await crew.ok('status')).toMatch(
-    /dev +off +TASK-1\.build\.2\n +qa +off +1 undelivered[\s\S]*TASK-1 +running at build \(attempt 2\) +\d+s[\s\S]*TASK-2 +waiting for the checkout/,
+    /dev +manual +TASK-1\.build\.2\n +qa +manual +1 undelivered[\s\S]*TASK-1 +running at build \(attempt 2\) +\d+s[\s\S]*TASK-2 +waiting for the checkout/,
   )
   crew.write('../why', 'No key \u001b]0;title\u0007here')
   await crew.report('TASK-1.build.2', 'blocked', '--body-file', '../why')
