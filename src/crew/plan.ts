@@ -5,6 +5,7 @@ import { type Survey, survey } from '../delivery/survey.ts'
 import { naturalOrder } from '../documents/files.ts'
 import { idKey } from '../documents/ids.ts'
 import { requireSound } from '../documents/tickets.ts'
+import { closeBatchIfPlanning } from '../engine/batch.ts'
 import type { Flow } from '../engine/flow.ts'
 import { acceptText } from '../engine/mail-limits.ts'
 import { openTasks } from '../engine/select.ts'
@@ -54,7 +55,11 @@ export async function beginPlanning(crew: Crew, prd: Prd, focus: string): Promis
   const body = acceptText('focus', renderTemplate('shared/planning-task.md.hbs', facts))
   await launchFor(crew, roles)
   if (prd.copy !== undefined) writeFile(join(root, path), prd.copy)
-  return act(crew, (d) => underWay(d.state, flow, wanted.title) ?? define(d, id, { ...wanted, body }, USER))
+  return act(crew, (d) => {
+    const planning = underWay(d.state, flow, wanted.title) ?? define(d, id, { ...wanted, body }, USER)
+    closeBatchIfPlanning(d)
+    return planning
+  })
 }
 
 /** Two plans at once would be told of the same free ids. */

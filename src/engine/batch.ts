@@ -21,6 +21,8 @@ export interface Batch {
   ids: string[]
   lanes: number
   order: Order
+  /** Nothing more joins in, since a planner writes there, and the user is to read that before it is built. */
+  closed?: true
 }
 
 /** The documents that a batch has selected, and what its branch says of them. */
@@ -85,6 +87,7 @@ export function undelivered(state: State, { tickets, delivered, undone }: Found)
 export function startBatch(d: Decision, batch: Batch, found: Found): void {
   const due = undelivered(d.state, found)
   d.emit({ type: 'batch.started', batch })
+  closeBatchIfPlanning(d)
   for (const ticket of due) {
     const { id } = ticket
     const known = d.state.tasks[id]
@@ -108,10 +111,16 @@ export function joinBatch(d: Decision, batch: Batch, found: Found): void {
   for (const ticket of undelivered(d.state, found)) {
     const known = d.state.tasks[ticket.id]
     if (known?.status === 'waiting' && !known.pinned) redefine(d, known, ticket)
-    if (known) continue
+    if (known || batch.closed) continue
     d.emit({ type: 'task.added', task: ticket.id, definition: ticket, by: CREW })
     d.emit({ type: 'task.ordered', task: ticket.id, order: batch.order })
   }
+}
+
+export function closeBatchIfPlanning(d: Decision): void {
+  const { batch, tasks } = d.state
+  const isPlanning = Object.values(tasks).some((task) => task.flow === d.setup.planningFlow && isOpen(task))
+  if (batch && !batch.closed && isPlanning) d.emit({ type: 'batch.started', batch: { ...batch, closed: true } })
 }
 
 export function endBatchIfIdle(d: Decision): void {

@@ -109,6 +109,23 @@ test('plan again follows the plan that is under way, and another PRD must wait',
   expect(Object.keys(crew.state().tasks)).toEqual(['PLAN-1'])
 })
 
+test.each(['before', 'during'])(
+  'a start from %s a plan builds nothing of it, since you have not read it',
+  async (when) => {
+    const crew = await planner({ files: moduleOf({ OLD: {} }, 'docs/prd/00-old') })
+    if (when === 'during') await crew.begin()
+    const starting = crew.run('start', '--autonomous', '--wait', '--until=plan')
+    await crew.opened('OLD.plan.1')
+    if (when === 'before') await crew.begin()
+    await crew.write(CART)
+    await crew.ok('report', 'OLD.plan.1', '--verdict=pass')
+    expect((await starting).code).toBe(0)
+    expect(Object.keys(crew.state().tasks).sort()).toEqual(['OLD', 'PLAN-1'])
+    await crew.ok('start', '--until=plan')
+    await crew.opened('CART-1.plan.1')
+  },
+)
+
 test('a plan that is blocked or cancelled exits 1 and says what to do', async () => {
   const crew = await planner()
   const blocked = crew.run('plan', '--json')

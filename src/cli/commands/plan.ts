@@ -1,7 +1,6 @@
 import type { Crew } from '../../crew/crew.ts'
 import { beginPlanning, planningFlow } from '../../crew/plan.ts'
 import { readPrd } from '../../crew/prd.ts'
-import { describeAsks } from '../../crew/views/describe-status.ts'
 import { describePlanned, plannedView } from '../../crew/views/planned.ts'
 import { askViews } from '../../crew/views/status.ts'
 import { describeProgress, taskView } from '../../crew/views/tasks.ts'
@@ -35,12 +34,13 @@ export async function run({ cwd, args, flags }: Invocation<Flags>): Promise<numb
     return 0
   }
   const view = { ...taskView(crew, id), asks: askViews(crew.state).filter(({ task }) => !task || task === id) }
+  const held = view.asks.length
+    ? `, and waits for you: see ${view.asks.map((ask) => ask.id).join(', ')} in \`agentcrew asks\``
+    : ''
   const next = isOpen(requireTask(crew.state, id))
     ? `It goes on once that is settled, and \`agentcrew task show ${id}\` tells how it went.`
     : `\`agentcrew task show ${id}\` tells why, and \`agentcrew task retry ${id}\` takes it up again.`
-  show(flags, view, () =>
-    [`\n${id} is ${describeProgress(view)}.`, describeAsks(view.asks), next].filter(Boolean).join('\n'),
-  )
+  show(flags, view, () => `\n${id} is ${describeProgress(view)}${held}.\n${next}`)
   return 1
 }
 
