@@ -12,7 +12,7 @@ import { crewId } from '../system/identity.ts'
 import { isAlive } from '../system/process.ts'
 import { closePane, listPanes } from '../tmux/panes.ts'
 import type { Crew } from './crew.ts'
-import { bury, interrupt, untilGone } from './headless/ending.ts'
+import { bury, endProcesses, interrupt } from './headless/ending.ts'
 import { requireAgent } from './launch.ts'
 import { forgetLaunch, inheritedEnv, readLaunch } from './launch-record.ts'
 import { settle } from './reconcile.ts'
@@ -39,9 +39,8 @@ export async function stopRole(crew: Crew, role: string, options: StopOptions): 
     if (isOnDuty(state, role)) throw new Relaunched(role)
     return [...(isFinishing(state, role) ? [role] : []), ...runsInProgress(state, role)]
   })
-  await interruptRuns(crew.state, role)
+  await endRunsOf(crew, role)
   await sweep(crew.root, role)
-  for (const [id] of processesOf(crew.state, role)) await untilGone(crew, id)
   crew.commit((d) => {
     recordUsage(d, crew.root, role)
     roleEnded(d, role)
@@ -59,7 +58,7 @@ export async function stopCrew(crew: Crew, options: StopOptions): Promise<void> 
       const busy = Object.keys(state.roles).filter((role) => isFinishing(state, role))
       return [...busy, ...runsInProgress(state), ...landing.map(({ id }) => `the commit of ${id}`)]
     })
-    await interruptRuns(crew.state)
+    await Promise.all(Object.values(crew.state.headless).map(interrupt))
   } catch (error) {
     if (!(error instanceof Relaunched)) await sweep(crew.root)
     throw error
@@ -101,8 +100,13 @@ function runsInProgress(state: State, role?: string): string[] {
   return processesOf(state, role).flatMap(([id, { process }]) => (isAlive(process) ? id : []))
 }
 
-async function interruptRuns(state: State, role?: string): Promise<void> {
-  await Promise.all(processesOf(state, role).map(([, living]) => interrupt(living)))
+/** Again and again, since a supervisor may not have started its agent yet. */
+async function endRunsOf(crew: Crew, role: string): Promise<void> {
+  for await (const state of crew.follow()) {
+    const left = processesOf(state, role)
+    if (!left.length || isOnDuty(state, role)) return
+    await Promise.all(left.map(([id, living]) => endProcesses(crew.root, living).then(() => bury(crew, id))))
+  }
 }
 
 async function letFinish(

@@ -1,4 +1,5 @@
 // The changes of a task that was given up leave the checkout, and come back when it is tried again.
+import { untilGone } from '../crew/headless/ending.ts'
 import { pathsWhere, versionsOf } from '../engine/changes.ts'
 import { recordChanges } from '../engine/runs.ts'
 import type { Change } from '../engine/state.ts'
@@ -11,7 +12,10 @@ import { audit, listPaths, undoneWork } from './changes.ts'
 import type { JobAtHand } from './job.ts'
 
 export async function shelve(hand: JobAtHand): Promise<void> {
-  const { root } = hand.crew
+  const { root, state } = hand.crew
+  // A command of a run that was withdrawn may still be writing.
+  for (const [run, { task }] of Object.entries(state.headless))
+    if (task === hand.task.id) await untilGone(hand.crew, run)
   const { changes, unclaimed } = await audit(root, hand.task)
   // Journalled before any file is touched, so that a second try does not take its predecessor's work for the user's.
   hand.commit((d, task) => recordChanges(d, task, changes))

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { bash, gate, liveCrew, only, report } from '../support/live.ts'
+import { agentsBin } from '../support/sandbox.ts'
 import { forever, headlessCrew } from './crew.ts'
 
 const eventsIn = (text) => text.trim().split('\n').map(JSON.parse)
@@ -135,7 +136,7 @@ test('a `run` that waits returns when the crew is stopped under it', async () =>
 })
 
 test('bad usage is refused before anything is launched', async () => {
-  const crew = await headlessCrew({ launch: false })
+  const crew = await headlessCrew({ launch: false, roles: { dev: { agent: 'codex' } } })
   const asking = ['run', 'qa', '--prompt', 'Look.']
   for (const [args, message] of [
     [['run', 'deev', '--prompt', 'Look.'], 'There is no role deev'],
@@ -145,6 +146,7 @@ test('bad usage is refused before anything is launched', async () => {
     [['run', 'qa', '--prompt', 'x'.repeat(70_000)], 'the limit is 65536'],
     [[...asking, '--wait', '--detach'], '--detach cannot go with --wait'],
     ...['0', '-1', '1,50', 'lots', ''].map((amount) => [[...asking, `--max-budget-usd=${amount}`], 'such as 2.50']),
+    [['run', 'dev', '--prompt', 'Look.', '--max-budget-usd', '1'], 'codex, which has no limit on money'],
     [['runs', 'constructor'], 'There is no headless run constructor'],
     [['runs', 'kill'], 'takes the id'],
     [['runs', 'RUN-1', 'evnets'], 'There is no `runs ID evnets`'],
@@ -157,4 +159,26 @@ test('bad usage is refused before anything is launched', async () => {
     })
   }
   expect(crew.events()).toEqual([])
+})
+
+test('a run behind a wrapper script still tells its cost when it is killed', async () => {
+  const crew = await headlessCrew({
+    launch: false,
+    intercept: ({ results }) => (results.length ? forever() : bash('git status')),
+  })
+  crew.standIn(`echo "Welcome to the wrapper"\n'${agentsBin}/claude' "$@"\nexit $?`)
+  const { id } = await crew.json('run', 'qa', '--prompt', 'Look around.', '--detach')
+  await crew.until('its second request', () => crew.requests.length === 2)
+  const { state, cost } = await crew.json('runs', 'kill', id)
+  expect([state, cost.input_tokens, cost.usd > 0]).toEqual(['killed', 1000, true])
+})
+
+test('a Codex role is run by hand and followed in the same way', async () => {
+  const crew = await headlessCrew({ launch: false, roles: { qa: { agent: 'codex' } } })
+  expect(await crew.run('run', 'qa', '--prompt', 'Look around.', '--follow')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/^-- codex started\n.*> report\n.*qa says pass.\n$/s),
+  })
+  await crew.ok('run', 'dev', '--prompt', 'Look around.')
+  expect(await crew.ok('cost')).toContain('The sums leave out the cost of qa.')
 })

@@ -119,6 +119,7 @@ test('a cancel ends the process with its children, and its cost is known', async
   const crew = await stuckBuilder()
   await crew.ok('task', 'cancel', 'TASK-1')
   await crew.quiet()
+  expect(crew.events('task.shelved')[0].seq).toBeGreaterThan(crew.events('process.ended')[0].seq)
   expect(crew.exists('src/cart.js')).toBe(false)
   expect(crew.git('show', 'refs/agentcrew/TASK-1:src/cart.js')).toBe('export const cart = []')
   const run = await crew.json('runs', BUILD)
@@ -170,6 +171,15 @@ test('after `stop --force` the next launch tries the run again, and that does no
   await crew.ok('launch', '--detach')
   await crew.ended()
   expect(crew.committed()).toEqual(['src/cart.js'])
+})
+
+test('`stop ROLE --force` ends the headless run of a role with a pane, until the role is launched again', async () => {
+  const crew = await stuckBuilder({ dev: { runner: 'tmux', context: 'fresh' } })
+  await crew.ok('stop', 'dev', '--force')
+  expect([crew.causes(BUILD), crew.lingers()]).toEqual([['stopped'], false])
+  expect((await crew.json('runs', BUILD)).waits_for).toBe('`agentcrew launch dev`')
+  await crew.ok('launch', 'dev', '--detach')
+  await crew.ended()
 })
 
 test('after a reboot the crew counts as stopped', async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { SCRIPTED_USAGE } from '../../src/agents/scripted/model.ts'
+import { ticket } from '../lanes/crew.ts'
 import { bash, crewTool, gate, report } from '../support/live.ts'
 import { INBOX } from '../support/project.ts'
 import { headlessCrew } from './crew.ts'
@@ -109,6 +110,27 @@ test("in a worktree it has its port, and reads the user's checkout but cannot wr
   expect(crew.events('ask.raised')).toEqual([])
   expect(crew.exists('src/stray.js')).toBe(false)
   expect(crew.committed()).toEqual(['src/cart.js'])
+})
+
+test("it may run its ticket's check, and a broken rule of its own does not switch the guard off", async () => {
+  const seen = {}
+  const crew = await headlessCrew({
+    launch: false,
+    flows: { lanes: LANES },
+    roles: { dev: { allow: ['Bash(unclosed', 'bash'] } },
+    files: { 'own.sh': 'echo checked\n', ...ticket('A', { flow: 'lanes', check: 'sh own.sh', scope: ['src/**'] }) },
+    parts: {
+      async *build(cue, { edit }) {
+        seen.check = yield bash('sh own.sh')
+        seen.stray = yield* edit('stray.js', '')
+        yield* edit('src/cart.js', 'export const cart = []\n')
+        yield report(cue)
+      },
+    },
+  })
+  await crew.ok('start', '--autonomous', '--wait')
+  expect(seen.check).toEqual({ isError: false, text: 'checked' })
+  expect(seen.stray.text).toContain('You may not change stray.js')
 })
 
 test('a secret that it prints is not in its log', async () => {

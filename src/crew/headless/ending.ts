@@ -38,7 +38,8 @@ const SIGNAL_CODES = [SIGHUP, SIGINT, SIGKILL, SIGTERM].map((signal) => 128 + si
 /** An agent that is interrupted still says what it has spent. With any other signal it does not. */
 export async function interrupt({ child }: HeadlessProcess): Promise<void> {
   if (!child || !isAlive(child)) return
-  unless(['ESRCH', 'EPERM'], false, () => process.kill(child.pid, 'SIGINT'))
+  // To its group, as Ctrl-C does, since a wrapper script would not pass it on.
+  unless(['ESRCH', 'EPERM'], false, () => process.kill(-child.pid, 'SIGINT'))
   for await (const _ of ticks([], 20, AbortSignal.timeout(INTERRUPT_MS))) if (!isAlive(child)) return
 }
 

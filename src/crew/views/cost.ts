@@ -8,7 +8,7 @@ export interface Usage {
   output_tokens: number
   cache_read_tokens: number
   cache_write_tokens: number
-  /** As Claude Code reckons it, or null if it has not said. */
+  /** As Claude Code reckons it, or null if it has not said. Codex never does. */
   usd: number | null
 }
 
@@ -52,5 +52,7 @@ export function describeCost({ total, roles, tasks, days }: Cost): string {
   const rows = groups
     .map((group) => Object.entries(group).map(row))
     .flatMap((group) => (group.length ? [[], ...group] : []))
-  return table([['', 'input', 'output', 'cache read', 'cache write', 'cost'], ...rows.slice(1)])
+  const text = table([['', 'input', 'output', 'cache read', 'cache write', 'cost'], ...rows.slice(1)])
+  const unpriced = Object.keys(roles).filter((name) => roles[name]?.usd === null)
+  return total.usd && unpriced.length ? `${text}\n\nThe sums leave out the cost of ${unpriced.join(', ')}.` : text
 }

@@ -5,7 +5,7 @@ import type { Crew } from '../crew.ts'
 /** What becomes of a message that has just been sent to `role`. */
 export function describeDelivery({ state, setup }: Crew, role: string): string {
   if (!hasPane(setup, role)) {
-    return `Filed in ${INBOX_DIR}/mail/${role}/new/. ${role} is a manual role, so nobody is woken to read it.`
+    return `Filed in ${INBOX_DIR}/mail/${role}/new/. ${role} is a ${setup.roles[role]?.runner} role, so nobody is woken to read it.`
   }
   const { stopped, status } = memberOf(state, role)
   const kept = (command: string): string => `Kept for ${role}, who gets it after \`agentcrew ${command}\`.`
