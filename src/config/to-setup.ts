@@ -1,5 +1,6 @@
 import type { Step } from '../engine/flow.ts'
 import type { Documents, Limit, Setup } from '../engine/setup.ts'
+import { remarksOnCodex } from './codex-remarks.ts'
 import type { Config } from './config-schema.ts'
 import { KNOWLEDGE_DIR } from './paths.ts'
 import type { Preset } from './preset.ts'
@@ -55,11 +56,8 @@ function mapValues<T>(record: Record<string, T>, change: (value: T) => T): Recor
 }
 
 /** The keys that are valid, and do nothing or work against each other. */
-export function* remarksOn(
-  { project, memory, devserver }: Config,
-  preset: Preset,
-  setup: Setup,
-): Iterable<[KeyPath, string]> {
+export function* remarksOn(config: Config, preset: Preset, setup: Setup): Iterable<[KeyPath, string]> {
+  const { project, memory, devserver } = config
   if (project.root) yield [['project', 'root'], 'is ignored: the root is the checkout that holds this file.']
   if (memory.path) yield [['memory', 'path'], `is ignored: the crew keeps its memory in ${KNOWLEDGE_DIR}/.`]
   const asked = portOf(devserver.health_url)
@@ -69,6 +67,7 @@ export function* remarksOn(
   if (devserver.health_url && !toDevserver(devserver)) {
     yield [['devserver', 'health_url'], 'is ignored until devserver.port is set.']
   }
+  yield* remarksOnCodex(config, setup)
   if (preset.independent_judges) yield* judgesOfTheirOwnKind(setup)
   // A step with a condition is optional anyway. Any other may be a review that the user counts on.
   for (const flow of Object.values(setup.flows)) {

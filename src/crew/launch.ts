@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import which from 'which'
-import { checkHooks } from '../doctor/claude.ts'
+import { requireHooks } from '../doctor/agents.ts'
 import { missingPrograms, programsOf } from '../doctor/machine.ts'
 import { roleEnded, summon, wantRole } from '../engine/roles.ts'
 import { asksWhere, hasPane, isAgent, memberOf, requireRole } from '../engine/select.ts'
@@ -54,11 +54,12 @@ export async function launch(crew: Crew, named: string[]): Promise<Launched> {
     .filter(({ name, alwaysOn }) => alwaysOn && (name === setup.lead || !memberOf(state, name).stopped))
     .map(({ name }) => name)
   const roles = [...new Set(wasRunning && named.length ? named : [...usual, ...named])]
-  if (!wasRunning || roles.some((role) => !isUp(memberOf(state, role)))) requireHooks(root)
+  const needed = programsOf(enabledRoles(setup))
+  if (!wasRunning || roles.some((role) => !isUp(memberOf(state, role)))) await requireHooks(root, needed)
   // If every role has crashed, this shell may well have the cure.
   const members = Object.values(state.roles)
   const hasCrashed = members.some(({ status }) => status === 'crashed') && !members.some(isUp)
-  if (!wasRunning || hasCrashed) recordLaunch(root, await findPrograms(root, programsOf(enabledRoles(setup))))
+  if (!wasRunning || hasCrashed) recordLaunch(root, await findPrograms(root, needed))
   crew.commit((d) => {
     if (!d.state.launched || d.state.unattended) {
       d.emit({ type: 'crew.launched' })
@@ -76,7 +77,7 @@ export async function launchFor(crew: Crew, roles: Role[]): Promise<void> {
   const agents = roles.filter(({ name }) => isAgent(crew.setup, name))
   if (!agents.length) return
   for (const { name } of agents) readInstructions(root, name)
-  if (agents.some(({ agent }) => agent === 'claude')) requireHooks(root)
+  await requireHooks(root, programsOf(agents))
   // A role whose every run is headless needs no pane for them.
   const needed = programsOf(agents.map((role) => (role.context === 'fresh' ? { ...role, runner: 'headless' } : role)))
   const programs = await findPrograms(root, needed)
@@ -89,7 +90,7 @@ export async function launchFor(crew: Crew, roles: Role[]): Promise<void> {
 export async function restart(crew: Crew, role: string, fresh: boolean): Promise<Ask[]> {
   requireAgent(crew.setup, role)
   readInstructions(crew.root, role)
-  requireHooks(crew.root)
+  await requireHooks(crew.root, programsOf([requireRole(crew.setup, role)]))
   await takeStock(crew)
   crew.commit((d) => {
     if (!d.state.launched) throw new BadInput('The crew is not running.', 'Run `agentcrew launch`.')
@@ -103,11 +104,6 @@ export async function restart(crew: Crew, role: string, fresh: boolean): Promise
 /** A run summons its role by itself. A message, or a turn that was cut short, does not. */
 function hasUnfinished(root: string, state: State, role: string): boolean {
   return memberOf(state, role).interrupted || new Mailbox(root, role).undelivered().length > 0
-}
-
-function requireHooks(root: string): void {
-  const hooks = checkHooks(root)
-  if (hooks.status === 'fail') throw new BadInput(`${hooks.detail}.`, hooks.fix)
 }
 
 async function findPrograms(root: string, needed: string[]): Promise<Pick<Launch, 'tmux' | 'agents'>> {

@@ -9,7 +9,7 @@ The model is scripted and runs on this machine, so this needs no account and cos
 
 export async function runDemo(say: (text: string) => void): Promise<void> {
   say(OPENING)
-  await onStage(playDemo, async ({ agentcrew, git, events }) => {
+  await onStage('claude', playDemo, async ({ agentcrew, git, events }) => {
     await agentcrew('send', 'teamlead', REQUEST)
     for await (const event of events()) {
       if (event.type === 'ask.raised')

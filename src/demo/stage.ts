@@ -7,6 +7,7 @@ import { prepareThrowawayHome } from '../agents/scripted/throwaway-home.ts'
 import { CONFIG_FILE, KNOWLEDGE_DIR } from '../config/paths.ts'
 import { missingPrograms } from '../doctor/machine.ts'
 import type { Event } from '../engine/events.ts'
+import type { AgentName } from '../engine/setup.ts'
 import { BadInput, JobFailed } from '../errors.ts'
 import { Journal } from '../inbox/journal.ts'
 import { inboxPath } from '../inbox/paths.ts'
@@ -26,10 +27,11 @@ export interface Stage {
 const SILENCE_MS = 90_000
 
 export async function onStage<T>(
+  agent: AgentName,
   play: (cue: Cue, root: string) => Part,
   perform: (stage: Stage) => Promise<T>,
 ): Promise<T> {
-  const missing = missingPrograms()
+  const missing = missingPrograms(['tmux', agent])
   if (missing.length) throw new BadInput(missing.join('\n'))
   // Not the system's temporary folder: on macOS that is too long a path for tmux's socket.
   const base = realpathSync(mkdtempSync('/tmp/agentcrew-demo-'))
@@ -55,7 +57,7 @@ export async function onStage<T>(
     events: () => eventsOf(root, interrupted.signal),
   }
   try {
-    await prepare(stage, root, join(base, 'home'))
+    await prepare(stage, root, join(base, 'home'), agent)
     await stage.agentcrew('launch', '--detach')
     return await perform(stage)
   } finally {
@@ -67,13 +69,14 @@ export async function onStage<T>(
   }
 }
 
-async function prepare({ agentcrew, git }: Stage, root: string, home: string): Promise<void> {
+async function prepare({ agentcrew, git }: Stage, root: string, home: string, agent: AgentName): Promise<void> {
   cpSync(packagePath('templates', 'demo', 'project'), root, { recursive: true })
   writeFile(join(home, '.gitconfig'), '[user]\nname = agentcrew demo\nemail = demo@localhost\n')
   await git('init', '--initial-branch=main')
   const config = {
     project: { name: 'corner-shop' },
     commands: { dev: 'node server.js', test: 'node --test' },
+    roles: { teamlead: { agent }, dev: { agent }, qa: { agent } },
     qa_command: 'node try.js',
     devserver: { port: await freePort() },
   }

@@ -1,21 +1,24 @@
-import { hasConfig } from '../config/load.ts'
+import { usableQaCommand } from '../config/codex-remarks.ts'
+import { hasConfig, loadSetup } from '../config/load.ts'
 import { CONFIG_FILE } from '../config/paths.ts'
+import { enabledRoles } from '../engine/setup.ts'
 import { BadInput } from '../errors.ts'
 import { planSync, type SyncPlan } from '../scaffold/sync.ts'
+import { checkAgents } from './agents.ts'
 import { checkHardLinks, checkIdentity, checkRendered, checkRepository } from './checkout.ts'
-import { checkHooks, checkLogin, checkTrust } from './claude.ts'
 import { type Finding, failure, ok, warning } from './finding.ts'
 import { checkJournal } from './journal.ts'
-import { checkMachine, isInstalled } from './machine.ts'
+import { checkMachine, isInstalled, programsOf } from './machine.ts'
 import { checkCommands, checkEnvironment, checkPackageManager, checkPort } from './project.ts'
 
 export const CONFIG_CHECK = 'config'
 
 /** Checks every precondition of a crew in the checkout at `root`. One that fails does not hide the others. */
 export async function examine(root: string): Promise<Finding[]> {
+  const programs = programsAt(root)
   const groups = await Promise.all([
-    checkMachine(),
-    isInstalled('claude') ? Promise.all([checkLogin(root), checkTrust(root), checkHooks(root)]) : [],
+    checkMachine(programs),
+    checkAgents(root, programs),
     // git is run through bash.
     ['git', 'bash'].every(isInstalled) ? Promise.all([checkRepository(root), checkIdentity(root)]) : [],
     checkHardLinks(root),
@@ -23,6 +26,16 @@ export async function examine(root: string): Promise<Finding[]> {
     checkJournal(root),
   ])
   return groups.flat()
+}
+
+/** What the enabled roles need. With no valid config, it is what `init` would set up. */
+export function programsAt(root: string): string[] {
+  try {
+    return programsOf(enabledRoles(loadSetup(root)))
+  } catch (error) {
+    if (!(error instanceof BadInput)) throw error
+    return ['tmux', 'claude']
+  }
 }
 
 async function examineProject(root: string): Promise<Finding[]> {
@@ -41,7 +54,7 @@ async function examineProject(root: string): Promise<Finding[]> {
       : ok(CONFIG_CHECK, `${CONFIG_FILE} and the flows are valid`),
     checkRendered(plan),
     ...checkPackageManager(root, setup),
-    ...checkCommands(root, setup),
+    ...checkCommands(root, { ...setup, qaCommand: usableQaCommand(setup) }),
     ...(await checkPort(root, setup)),
     ...checkEnvironment(setup),
   ]

@@ -1,8 +1,9 @@
-// Proves on the installed Claude Code the three things that a crew rests on.
+// Proves on each installed agent the three things that a crew rests on.
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Cue, crewTool, type Part } from '../agents/scripted/roles.ts'
 import { onStage } from '../demo/stage.ts'
+import { AGENTS, type AgentName } from '../engine/setup.ts'
 import { UserError } from '../errors.ts'
 import { type Finding, failure, ok } from './finding.ts'
 
@@ -11,9 +12,15 @@ const PROOFS = {
   guard: "a write outside a run's scope is refused",
   report: "a role's report reaches the journal",
 }
-const FIX = 'Run `claude --version`, and install the version that agentcrew is tested with if yours differs.'
+const CHECK_NAMES: Record<AgentName, string> = { claude: 'live', codex: 'codex live' }
 
-export async function checkLive(): Promise<Finding[]> {
+export async function checkLive(programs: string[]): Promise<Finding[]> {
+  const findings: Finding[] = []
+  for (const agent of AGENTS) if (programs.includes(agent)) findings.push(...(await prove(agent)))
+  return findings
+}
+
+async function prove(agent: AgentName): Promise<Finding[]> {
   const proven = new Set<string>()
   async function* play({ run }: Cue, root: string): Part {
     if (run?.step !== 'build') return undefined
@@ -26,7 +33,7 @@ export async function checkLive(): Promise<Finding[]> {
   }
   let trouble = ''
   try {
-    await onStage(play, async ({ agentcrew, events }) => {
+    await onStage(agent, play, async ({ agentcrew, events }) => {
       await agentcrew('task', 'add', 'A trial', '--scope', 'total.js')
       for await (const event of events()) {
         if (event.type === 'run.complete' && event.by === 'dev') proven.add('report')
@@ -38,9 +45,10 @@ export async function checkLive(): Promise<Finding[]> {
     if (!(error instanceof UserError)) throw error
     trouble = error.message
   }
+  const fix = `Run \`${agent} --version\`, and install the version that agentcrew is tested with if yours differs.`
   return Object.entries(PROOFS).map(([name, claim]) =>
     proven.has(name)
-      ? ok(`live ${name}`, claim)
-      : failure(`live ${name}`, `not shown that ${claim}. ${trouble}`.trim(), FIX),
+      ? ok(`${CHECK_NAMES[agent]} ${name}`, claim)
+      : failure(`${CHECK_NAMES[agent]} ${name}`, `not shown that ${claim}. ${trouble}`.trim(), fix),
   )
 }

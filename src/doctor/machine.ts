@@ -1,4 +1,4 @@
-// The programs that every crew needs, whatever the project.
+// The programs that a crew needs, whatever the project.
 import { execFile } from 'node:child_process'
 import which from 'which'
 import type { Role } from '../engine/setup.ts'
@@ -36,10 +36,11 @@ const CLAUDE = {
   tried: '2.1.358',
   install: 'Run `npm install -g @anthropic-ai/claude-code@latest`.',
 }
-const CODEX = {
+export const CODEX = {
   program: 'codex',
   versionFlag: '--version',
   oldest: '0.177',
+  tried: '0.177.3',
   install: 'Run `npm install -g @openai/codex@latest`.',
 }
 
@@ -53,7 +54,7 @@ export function programsOf(roles: Role[]): string[] {
 }
 
 /** Warnings for commands that can do their own job without tmux or an agent. */
-export function missingPrograms(needed = ['tmux', 'claude']): string[] {
+export function missingPrograms(needed: string[]): string[] {
   return [TMUX, CLAUDE, CODEX]
     .filter(({ program }) => needed.includes(program) && !isInstalled(program))
     .map(({ program, install }) => `${program} was not found, and \`agentcrew launch\` needs it. ${install}`)
@@ -67,8 +68,9 @@ export function probe(program: string, args: string[], cwd?: string): Promise<st
   })
 }
 
-export function checkMachine(): Promise<Finding[]> {
-  return Promise.all([judgeVersion(NODE, process.version), ...[BASH, GIT, TMUX, CLAUDE].map(checkProgram)])
+export function checkMachine(needed: string[]): Promise<Finding[]> {
+  const chosen = [TMUX, CLAUDE, CODEX].filter(({ program }) => needed.includes(program))
+  return Promise.all([judgeVersion(NODE, process.version), ...[BASH, GIT, ...chosen].map(checkProgram)])
 }
 
 async function checkProgram(requirement: Requirement): Promise<Finding> {

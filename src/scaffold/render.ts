@@ -1,3 +1,4 @@
+import { usableQaCommand } from '../config/codex-remarks.ts'
 import { configSchema } from '../config/config-schema.ts'
 import { asKeyword } from '../config/fields.ts'
 import { flowSchema } from '../config/flow-schema.ts'
@@ -79,6 +80,7 @@ function promptContext(setup: Setup): object {
     serves: Object.values(setup.flows).some(({ steps }) => steps.some((step) => step.serve)),
     hasWorktrees: Object.values(setup.flows).some(({ workspace }) => workspace === 'worktree'),
     hasHeadless: enabledRoles(setup).some(({ runner, context }) => runner !== 'manual' && context === 'fresh'),
+    qaCommand: usableQaCommand(setup),
     qaSkill: setup.qaCommand?.startsWith('/') ?? false,
   }
 }

@@ -1,12 +1,13 @@
-import { CONFIG_CHECK, examine } from '../../doctor/doctor.ts'
+import { CONFIG_CHECK, examine, programsAt } from '../../doctor/doctor.ts'
 import { describeFindings } from '../../doctor/finding.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
 export async function run({ cwd, flags }: Invocation<{ live?: boolean; json?: boolean }>): Promise<number> {
-  const checks = await examine(requireCheckout(cwd))
-  if (flags.live) checks.push(...(await (await import('../../doctor/live.ts')).checkLive()))
+  const root = requireCheckout(cwd)
+  const checks = await examine(root)
+  if (flags.live) checks.push(...(await (await import('../../doctor/live.ts')).checkLive(programsAt(root))))
   const failed = checks.filter(({ status }) => status === 'fail')
   // A missing or mistaken config is bad input here, as it is to every other command.
   const isBadInput = failed.some(({ name }) => name === CONFIG_CHECK)

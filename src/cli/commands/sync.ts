@@ -1,7 +1,8 @@
 import { requireConfig } from '../../config/load.ts'
 import { CONFIG_FILE } from '../../config/paths.ts'
 import { adoptConfig } from '../../crew/reconfigure.ts'
-import { missingPrograms } from '../../doctor/machine.ts'
+import { missingPrograms, programsOf } from '../../doctor/machine.ts'
+import { enabledRoles } from '../../engine/setup.ts'
 import { BadInput, UserError } from '../../errors.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { applyChanges } from '../../scaffold/apply.ts'
@@ -27,7 +28,7 @@ async function syncOnce(root: string, flags: Flags): Promise<number> {
   const plan = planSync(root, flags)
   const stale = plan.changes.length > 0
   if (!flags.check) applyChanges(root, plan.changes)
-  for (const remark of [...plan.remarks, ...missingPrograms()]) warn(remark)
+  for (const remark of [...plan.remarks, ...missingPrograms(programsOf(enabledRoles(plan.setup)))]) warn(remark)
   const restart = flags.check ? [] : await adoptConfig(root)
   const advice = restart.map(
     (role) => `${role} runs with its old prompt or settings. Run \`agentcrew restart ${role}\`.`,

@@ -34,7 +34,7 @@ export const setupCommands: CommandSpec[] = [
     name: 'doctor',
     summary: 'Check what the crew needs on this machine, with a fix for each failure',
     options: [
-      { flags: '--live', description: 'also prove wake, guard and report on your Claude Code, at no cost' },
+      { flags: '--live', description: 'also prove wake, guard and report on your agents, at no cost' },
       jsonOption,
     ],
     example: 'agentcrew doctor',

@@ -1,0 +1,61 @@
+// Questions to the user's Codex that need no conversation, and so no model.
+import { setTimeout as delay } from 'node:timers/promises'
+import { JobFailed } from '../../errors.ts'
+import { packageVersion } from '../../package.ts'
+import { AppServer } from './app-server.ts'
+import { flagsOf, hookSettings } from './settings.ts'
+
+const PATIENCE_MS = 20_000
+
+export interface Login {
+  /** The kind of account, if the user is signed in. */
+  account: string | undefined
+  /** A provider of the user's own that needs no account, and the variable with its key. */
+  provider: { name: string; keyVariable: string | undefined } | undefined
+}
+
+/** It throws `JobFailed` if Codex does not answer. */
+export async function inquire<T>(root: string, ask: (server: AppServer) => Promise<T>): Promise<T> {
+  const server = new AppServer('codex', flagsOf(hookSettings()), root)
+  const fail = (why: string): never => {
+    throw new JobFailed(why || 'It has exited.')
+  }
+  try {
+    const greeted = server.request('initialize', { clientInfo: { name: 'agentcrew', version: packageVersion() } })
+    return await Promise.race([
+      greeted.then(() => ask(server)),
+      server.gone.then(fail),
+      delay(PATIENCE_MS, `It has said nothing for ${PATIENCE_MS / 1000} s.`, { ref: false }).then(fail),
+    ])
+  } finally {
+    server.end()
+  }
+}
+
+/** What Codex would do with the crew's hooks. It skips one that it does not trust, and says nothing. */
+export async function hookStatus(server: AppServer, root: string): Promise<'trusted' | 'untrusted' | 'off'> {
+  type Hook = { source: string; enabled: boolean; trustStatus: string }
+  const { data } = await server.request<{ data: { hooks: Hook[] }[] }>('hooks/list', { cwds: [root] })
+  const own = data.flatMap(({ hooks }) => hooks).filter(({ source }) => source === 'sessionFlags')
+  if (!own.length || own.some(({ enabled }) => !enabled)) return 'off'
+  return own.every(({ trustStatus }) => trustStatus === 'trusted') ? 'trusted' : 'untrusted'
+}
+
+export async function loginOf(server: AppServer): Promise<Login> {
+  type Account = { account: { type: string } | null; requiresOpenaiAuth: boolean }
+  type Config = { model_provider: string; model_providers?: Record<string, { env_key?: string }> }
+  const { account, requiresOpenaiAuth } = await server.request<Account>('account/read', {})
+  if (requiresOpenaiAuth) return { account: account?.type, provider: undefined }
+  const { model_provider: name, model_providers: all } = (await server.request<{ config: Config }>('config/read', {}))
+    .config
+  return { account: undefined, provider: { name, keyVariable: all?.[name]?.env_key } }
+}
+
+/** Why no command can run in Codex's sandbox on this machine, if none can. */
+export async function sandboxTrouble(server: AppServer): Promise<string | undefined> {
+  const trial = { command: ['/bin/sh', '-c', ':'], sandboxPolicy: { type: 'readOnly', networkAccess: true } }
+  return server.request<{ exitCode: number; stderr: string }>('command/exec', trial).then(
+    ({ exitCode, stderr }) => (exitCode ? stderr.trim() || `exit code ${exitCode}` : undefined),
+    ({ message }: Error) => message,
+  )
+}

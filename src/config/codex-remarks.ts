@@ -1,0 +1,34 @@
+// The settings that mean nothing to a role which Codex plays.
+import { enabledRoles, type Role, type Setup } from '../engine/setup.ts'
+import type { Config } from './config-schema.ts'
+import type { KeyPath } from './problems.ts'
+
+const isOnCodex = (role?: Role): boolean => role?.agent === 'codex' && role.enabled && role.runner !== 'manual'
+
+/** The QA command, unless it is a skill of Claude Code's and only Codex is there to call it. */
+export function usableQaCommand({ qaCommand, flows, roles }: Setup): string | null {
+  const testers = Object.values(flows).flatMap(({ steps }) => steps.filter(({ serve }) => serve))
+  const isLost =
+    qaCommand?.startsWith('/') && testers.length && testers.every(({ role = '' }) => isOnCodex(roles[role]))
+  return isLost ? null : qaCommand
+}
+
+export function* remarksOnCodex(config: Config, setup: Setup): Iterable<[KeyPath, string]> {
+  const names = enabledRoles(setup).flatMap((role) => (isOnCodex(role) ? role.name : []))
+  for (const name of names) {
+    for (const key of ['permission_mode', 'allow'] as const) {
+      if (!config.roles[name]?.[key]?.length) continue
+      yield [['roles', name, key], `is ignored: it is Claude Code's, and ${name} runs in Codex's sandbox.`]
+    }
+  }
+  if (setup.qaCommand && !usableQaCommand(setup)) {
+    yield [['qa_command'], 'is ignored: it is a skill of Claude Code, and QA runs on Codex.']
+  }
+  for (const [subject, { usd, tokens }] of Object.entries(setup.budget)) {
+    if (!names.length || usd === null || tokens !== null) continue
+    yield [
+      ['budget', subject, 'usd'],
+      `does not count ${names.join(', ')}: Codex tells no price. Set "tokens" as well.`,
+    ]
+  }
+}
