@@ -42,7 +42,7 @@ export interface Activity {
 export interface Agent {
   /** What its shell sets for its own children. A role that inherited these would take itself for one. */
   nesting: RegExp
-  /** Whether it has one MCP server for life, so that the role is lost with it. */
+  /** Whether it has one MCP server for life. If it starts one for each conversation, the end of one tells nothing. */
   keepsOneToolServer: boolean
   /** What the user does to log the role in. */
   login(role: string): string

@@ -9,19 +9,19 @@ import { CODEX } from './machine.ts'
 export function checkCodex(root: string): Promise<Finding[]> {
   return inquire(root, (server) =>
     Promise.all([checkLogin(server), checkHooks(server, root), checkSandbox(server)]),
-  ).catch((error) => [failure('codex settings', silence(error), 'Run `codex doctor`.')])
+  ).catch((error) => [failure('codex settings', describe(error), 'Run `codex doctor`.')])
 }
 
 /** For a launch. A Codex that does not start is left to say so in its pane. */
 export function checkCodexHooks(root: string): Promise<Finding> {
   return inquire(root, (server) => checkHooks(server, root)).catch((error) =>
-    warning('codex hooks', silence(error), 'Run `codex doctor`.'),
+    warning('codex hooks', describe(error), 'Run `codex doctor`.'),
   )
 }
 
-function silence(error: unknown): string {
+function describe(error: unknown): string {
   if (!(error instanceof JobFailed)) throw error
-  return `\`codex app-server\` did not answer. ${error.message}`
+  return `Codex could not be asked about its settings: ${error.message}`
 }
 
 async function checkLogin(server: AppServer): Promise<Finding> {

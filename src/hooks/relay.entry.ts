@@ -23,6 +23,6 @@ process.on('SIGTERM', () => process.exit(1))
 
 const session = new CodexSession(JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as Plan)
 attend(crew, who, session)
-const printed = await session.untilGone()
-if (printed) console.error(printed)
+const reason = await session.untilGone()
+if (reason) console.error(reason)
 leave()

@@ -48,7 +48,10 @@ test('mail in the middle of a turn joins it, and waits for as long as that takes
 
 test('after Esc the role is idle, hears the mail that was on its way, and is then reminded', async () => {
   const turn = gate()
-  const crew = await devCrew({ parts: heldAt(turn) })
+  const crew = await devCrew({
+    intercept: () => (turn.isReached ? undefined : turn.wait()),
+    parts: { async *build() {} },
+  })
   await crew.add()
   await crew.until('the turn', () => turn.isReached)
   await crew.ok('send', 'dev', 'One more thing')

@@ -68,10 +68,33 @@ test.each([
   const dialog = await crew.asked('permission')
   expect(dialog.text).toMatch(/mcp__crew__decide.*"ASK-1"/s)
   await crew.shows('teamlead', 'run tool "decide"')
-  expect(crew.screen('teamlead')).not.toMatch(/always|session/i)
+  await crew.shows('teamlead', 'esc to cancel')
+  expect(crew.screen('teamlead').match(/(?<= \d\. )\w+/g)).toEqual(['Allow', 'Cancel'])
   await crew.ok('answer', dialog.id, 'no')
   await crew.until('the refusal', () => results.length)
   expect([results[0].isError, Boolean(crew.state().asks['ASK-1'])]).toEqual([true, true])
   await crew.ok('answer', (await crew.asked('permission')).id, 'yes')
   await crew.opened('TASK-1.build.2')
+})
+
+test("a Codex lead's dialogs cannot be switched off in its pane, and the pane goes on working", async () => {
+  const crew = await liveCrew({
+    config: onCodex('teamlead'),
+    parts: {
+      async *typed() {
+        yield crewTool('push', { remote: 'origin', branch: 'main' })
+      },
+    },
+  })
+  const press = (key, at, next) =>
+    crew.until(`the pane to show "${next}"`, () => {
+      const screen = crew.screen('teamlead')
+      if (!screen.includes(next) && screen.includes(at)) crew.keys('teamlead', key)
+      return screen.includes(next)
+    })
+  await crew.type('teamlead', '/permissions')
+  await press('3', 'Update Model Permissions', 'Enable full access?')
+  await press('Enter', 'Enable full access?', 'keeps its dialogs')
+  await crew.type('teamlead', 'Push it')
+  expect((await crew.asked('permission')).text).toContain('mcp__crew__push')
 })

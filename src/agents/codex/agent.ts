@@ -4,6 +4,7 @@ import { basename, join } from 'node:path'
 import { packagePath } from '../../package.ts'
 import type { Agent, Invocation, RoleStart } from '../agent.ts'
 import { LOGIN } from './errors.ts'
+import { promptFor } from './prompt.ts'
 import { listener, readSpend } from './rollout.ts'
 import type { Plan } from './session.ts'
 import { flagsOf, hookEnv, settingsOf } from './settings.ts'
@@ -55,6 +56,6 @@ function invocationOf(start: RoleStart): Invocation {
   return {
     argv: [node, packagePath('dist', 'relay.js'), planFile],
     env: hookEnv(node, promptFile),
-    files: { [promptFile]: start.prompt, [planFile]: JSON.stringify(plan, null, 2) },
+    files: { [promptFile]: promptFor(start.prompt), [planFile]: JSON.stringify(plan, null, 2) },
   }
 }

@@ -2,6 +2,7 @@
 import { join } from 'node:path'
 import type { Failure, HeadlessAgent, HeadlessInvocation, HeadlessStart, Reading } from '../headless.ts'
 import { type Cause, causeOf, LOGIN } from './errors.ts'
+import { promptFor } from './prompt.ts'
 import { findRollout, readSpend, spendOf, type Usage } from './rollout.ts'
 import { flagsOf, hookEnv, settingsOf } from './settings.ts'
 
@@ -38,7 +39,7 @@ function invocationOf(start: HeadlessStart): HeadlessInvocation {
   return {
     args: ['exec', '--json', '--skip-git-repo-check', ...flagsOf(settings), '-'],
     env: hookEnv(start.node, prompt),
-    files: { [prompt]: start.prompt },
+    files: { [prompt]: promptFor(start.prompt) },
   }
 }
 

@@ -18,14 +18,14 @@ export interface Login {
 export async function inquire<T>(root: string, ask: (server: AppServer) => Promise<T>): Promise<T> {
   const server = new AppServer('codex', flagsOf(hookSettings()), root)
   const fail = (why: string): never => {
-    throw new JobFailed(why || 'It has exited.')
+    throw new JobFailed(why || 'it has exited')
   }
   try {
     const greeted = server.request('initialize', { clientInfo: { name: 'agentcrew', version: packageVersion() } })
     return await Promise.race([
       greeted.then(() => ask(server)),
       server.gone.then(fail),
-      delay(PATIENCE_MS, `It has said nothing for ${PATIENCE_MS / 1000} s.`, { ref: false }).then(fail),
+      delay(PATIENCE_MS, `it has said nothing for ${PATIENCE_MS / 1000} s`, { ref: false }).then(fail),
     ])
   } finally {
     server.end()
@@ -35,7 +35,11 @@ export async function inquire<T>(root: string, ask: (server: AppServer) => Promi
 /** What Codex would do with the crew's hooks. It skips one that it does not trust, and says nothing. */
 export async function hookStatus(server: AppServer, root: string): Promise<'trusted' | 'untrusted' | 'off'> {
   type Hook = { source: string; enabled: boolean; trustStatus: string }
-  const { data } = await server.request<{ data: { hooks: Hook[] }[] }>('hooks/list', { cwds: [root] })
+  type Listing = { hooks: Hook[]; errors: { message: string }[] }
+  const { data } = await server.request<{ data: Listing[] }>('hooks/list', { cwds: [root] })
+  // With a mistake in config.toml the server starts all the same, on its defaults.
+  const [mistake] = data.flatMap(({ errors }) => errors)
+  if (mistake) throw new JobFailed(mistake.message)
   const own = data.flatMap(({ hooks }) => hooks).filter(({ source }) => source === 'sessionFlags')
   if (!own.length || own.some(({ enabled }) => !enabled)) return 'off'
   return own.every(({ trustStatus }) => trustStatus === 'trusted') ? 'trusted' : 'untrusted'

@@ -29,15 +29,32 @@ interface Notice {
   threadId?: string
   requestId?: Message['id']
   turn?: { id: string; status: string; error?: { message: string; codexErrorInfo: unknown } }
-  item?: { type: string; id: string; clientId?: string; content?: { text?: string }[]; changes?: object }
+  item?: Item
 }
 
+interface Item {
+  type: string
+  id: string
+  /** A prompt's. */
+  clientId?: string
+  content?: { text?: string }[]
+  /** A patch's. */
+  changes?: object
+  /** A tool call's. */
+  server?: string
+  error?: { message: string }
+}
+
+const CONFIRMING = { approvalPolicy: 'on-request', approvalsReviewer: 'user' }
+const INVALID_REQUEST = -32_600
 const OPENS_THREAD = /^thread\/(start|resume|fork)$/
 
 export class CodexSession implements Session {
   private readonly server: AppServer
   private readonly terminal: Terminal
-  private readonly events = new EventEmitter<{ happening: [Happening]; rest: [] }>().setMaxListeners(0)
+  private readonly events = new EventEmitter<{ happening: [Happening]; rest: []; broken: [string] }>().setMaxListeners(
+    0,
+  )
   /** The terminal's requests for a conversation that have no answer yet, with their methods. */
   private readonly opening = new Map<Message['id'], string>()
   private readonly dialogs = new Map<Message['id'], AbortController>()
@@ -75,13 +92,14 @@ export class CodexSession implements Session {
     }
   }
 
-  /** Neither half is of use alone. It gives what the server has printed, if that went first. */
+  /** Neither half is of use alone. It gives the reason for the end, unless the terminal has shown that. */
   async untilGone(): Promise<string> {
-    const printed = await Promise.race([this.server.gone, this.terminal.gone.then(() => '')])
+    const broken = once(this.events, 'broken').then(String)
+    const reason = await Promise.race([this.server.gone, this.terminal.gone.then(() => ''), broken])
     this.server.end()
     this.terminal.child.kill()
     await this.terminal.gone
-    return printed
+    return reason
   }
 
   private async untilEnd(turn: string, thread: string | undefined): Promise<void> {
@@ -97,8 +115,17 @@ export class CodexSession implements Session {
       Object.assign(params, { sandbox: null, permissions: PROFILE }, model && { model })
       if (effort) params.config = { ...(params.config as object), model_reasoning_effort: effort }
     }
-    if (confirms && params?.approvalPolicy) params.approvalPolicy = 'on-request'
-    if (confirms && params?.approvalsReviewer) params.approvalsReviewer = 'user'
+    const loosened = Object.entries(confirms ? CONFIRMING : {}).filter(([key, own]) => (params?.[key] ?? own) !== own)
+    if (loosened.length && method.endsWith('/settings/update')) {
+      // The terminal holds all input back until it sees the very settings that it has asked for, or an error.
+      const error = {
+        code: INVALID_REQUEST,
+        message: "The crew's lead keeps its dialogs: they confirm your decisions.",
+      }
+      this.terminal.send(JSON.stringify({ id, error }))
+      return
+    }
+    for (const [key, own] of loosened) params[key] = own
     this.server.send(message)
   }
 
@@ -137,6 +164,10 @@ export class CodexSession implements Session {
     if (method === 'item/started' && item?.changes) this.patches.set(item.id, item.changes)
     if (method === 'item/completed') this.patches.delete(item?.id)
     if (threadId !== this.thread) return
+    // Codex does not start an MCP server again, and without it a role cannot report.
+    if (item?.server === 'crew' && /transport (closed|send error)/i.test(item.error?.message ?? '')) {
+      this.events.emit('broken', "The crew's MCP server has gone.")
+    }
     if (method === 'turn/started') this.isInTurn = true
     if (method === 'item/completed' && item?.type === 'userMessage') {
       this.hasPrompt = true

@@ -1,0 +1,74 @@
+// A crew on a Codex that the user has set up in their own way.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import which from 'which'
+import { bash, liveCrew, onCodex, report } from '../support/live.ts'
+
+const configOf = (crew) => join(crew.env.CODEX_HOME, 'config.toml')
+const headlessDev = { roles: { ...onCodex().roles, dev: { agent: 'codex', runner: 'headless' } } }
+
+test("a hook that the user has not trusted does not run for the crew's being trusted", async () => {
+  const crew = await liveCrew({ launch: false, config: headlessDev })
+  const mark = join(crew.base, 'ran')
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: `touch ${mark}` }] }] }
+  writeFileSync(join(crew.env.CODEX_HOME, 'hooks.json'), JSON.stringify({ hooks }))
+  await crew.ok('launch', '--detach')
+  await crew.add()
+  await crew.opened('TASK-1.review.1')
+  expect([crew.requests[0].role, existsSync(mark)]).toEqual(['dev', false])
+})
+
+test('under fish, and from inside a Codex shell, a prompt larger than a command line arrives whole', async () => {
+  const seen = []
+  const crew = await liveCrew({
+    launch: false,
+    config: onCodex('dev'),
+    parts: {
+      async *build(cue) {
+        seen.push(yield bash('git stash'), yield bash('printenv CODEX_SANDBOX_NETWORK_DISABLED'))
+        yield report(cue)
+      },
+    },
+  })
+  Object.assign(crew.env, { SHELL: which.sync('fish'), CODEX_SANDBOX_NETWORK_DISABLED: '1' })
+  const prompt = `${'Mind the "details".\n'.repeat(8000)}The end.`
+  crew.write('.agent-crew/agents/dev/CLAUDE.md', prompt)
+  await crew.ok('launch', '--detach')
+  await crew.add()
+  await crew.opened('TASK-1.review.1')
+  expect(crew.requests[0].system.includes(prompt)).toBe(true)
+  expect(seen.map(({ text }) => text.trim())).toEqual([expect.stringContaining('do not run `git stash`'), ''])
+})
+
+test('a folder that the user has opened in the profile `crew` can be written, and others cannot', async () => {
+  const seen = []
+  const crew = await liveCrew({
+    launch: false,
+    config: headlessDev,
+    parts: {
+      async *build(cue) {
+        for (const folder of ['.m2', '.cache', '.ssh']) seen.push(yield bash(`mkdir ~/${folder}/x`))
+        yield report(cue)
+      },
+    },
+  })
+  for (const folder of ['.m2', '.cache', '.ssh']) mkdirSync(join(crew.home, folder), { recursive: true })
+  // The test's home lies in /tmp, which is open to every run.
+  const profile = '[permissions.crew.filesystem]\n"~" = "read"\n"~/.m2" = "write"\n'
+  writeFileSync(configOf(crew), `default_permissions = ":workspace"\n${readFileSync(configOf(crew), 'utf8')}${profile}`)
+  await crew.ok('launch', '--detach')
+  await crew.add()
+  await crew.opened('TASK-1.review.1')
+  expect(seen.map(({ isError }) => isError)).toEqual([false, false, true])
+})
+
+test('Codex sits at its login dialog: the launch says so, and answers nothing', async () => {
+  const crew = await liveCrew({ launch: false, config: onCodex('dev') })
+  writeFileSync(configOf(crew), '')
+  expect(await crew.run('launch', '--detach')).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/dev is not ready.*Sign in with/s),
+  })
+  expect([(await crew.role('dev')).state, crew.events('role.died')]).toEqual(['needs-you', []])
+})
