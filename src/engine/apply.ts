@@ -65,7 +65,8 @@ function changeOfTask(task: Task, fact: TaskFact, at: number): Partial<Task> {
     case 'task.added':
       return { pinned: fact.flow ?? null }
     case 'task.redefined': {
-      const definition = { role: undefined, parent: undefined, check: undefined, ...fact.definition }
+      // A tree that has passed may not pass the new check.
+      const definition = { role: undefined, parent: undefined, check: undefined, ...fact.definition, checked: null }
       // Attempts count on, so that no run's id is used twice.
       return fact.anew ? { ...newTask(definition, at), attempts: task.attempts, worker: task.worker } : definition
     }

@@ -8,6 +8,7 @@ export const RUN_TRAILER = 'Crew-Run'
 /** Where the changes of tasks that were given up are kept. */
 export const SHELVES = 'refs/agentcrew/'
 export const TICKET_BRANCHES = 'refs/heads/ticket/'
+const KEEPER = 'agentcrew@localhost'
 
 const OPERATIONS = {
   MERGE_HEAD: 'merge',
@@ -76,9 +77,15 @@ export async function makeCommit(root: string, tree: string, parent: string | nu
   })
 }
 
+/** The commits on `branch` since `base` that are no keepsakes, newest first. */
+export async function usersCommits(root: string, branch: string, base: string): Promise<string[]> {
+  const { stdout } = await tryGit(root, ['log', '--no-show-signature', '--format=%H %ce', branch, `^${base}`, '--'])
+  return stdout.split('\n').flatMap((row) => (row && !row.endsWith(` ${KEEPER}`) && row.split(' ')[0]) || [])
+}
+
 /** A commit that only keeps files safe, and needs no identity of the user's. */
 export function makeKeepsake(root: string, tree: string, parents: (string | null)[], message: string): Promise<string> {
-  const identity = ['-c', 'user.name=agentcrew', '-c', 'user.email=agentcrew@localhost']
+  const identity = ['-c', 'user.name=agentcrew', '-c', `user.email=${KEEPER}`]
   return git(root, [...identity, 'commit-tree', ...parents.flatMap((parent) => (parent ? ['-p', parent] : [])), tree], {
     input: message,
   })

@@ -18,8 +18,12 @@ export interface HookOptions {
 
 /** Runs one of the repository's hooks as `git commit` would. It gives nothing if there is no such hook. */
 export async function runHook(root: string, name: string, options: HookOptions): Promise<CommandResult | undefined> {
-  const hook = join(await gitPath(options.cwd ?? root, 'hooks'), name)
-  if (unless(['ENOENT', 'EACCES', 'ENOTDIR'], true, () => accessSync(hook, constants.X_OK))) return undefined
+  // A worktree lacks a core.hooksPath that git ignores, such as husky's, unless set-up makes it.
+  const folders = await Promise.all([...new Set([options.cwd ?? root, root])].map((dir) => gitPath(dir, 'hooks')))
+  const hook = folders
+    .map((folder) => join(folder, name))
+    .find((file) => !unless(['ENOENT', 'EACCES', 'ENOTDIR'], true, () => accessSync(file, constants.X_OK)))
+  if (!hook) return undefined
   const env = { ...gitEnv(options.index), ...options.env, GIT_EDITOR: ':' }
   return runCommand(root, '"$@"', { ...options, args: [hook, ...(options.args ?? [])], env })
 }

@@ -41,10 +41,14 @@ export async function copyIndex(root: string, index: string): Promise<void> {
   utimesSync(index, times.atime, Math.floor(times.mtimeMs / 1000))
 }
 
-/** A tree of the checkout as it is now, with everything that git does not ignore. */
-export function snapshot(root: string): Promise<string> {
+/**
+ * A tree of the checkout as it is now, with everything that git does not ignore. The files at `suspect` are read even
+ * if the user has marked them skip-worktree or assume-unchanged.
+ */
+export function snapshot(root: string, suspect: string[] = []): Promise<string> {
   return withPrivateIndex(async (index) => {
     await copyIndex(root, index)
+    await stage(root, await stagedVersions(root, suspect, index), index)
     // One unreadable file, or a nested repository with no commit, must not hide all the others. That gives exit 1.
     const added = await tryGit(root, ['-c', 'core.safecrlf=false', 'add', '--all', '--ignore-errors'], { index })
     if (/^fatal:|No space left/m.test(added.stderr)) throw new JobFailed(`git add failed: ${added.stderr.trim()}`)
