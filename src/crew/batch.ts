@@ -1,16 +1,18 @@
 // Turns documents into tasks: once for `start`, and again whenever they change while its work is open.
 
 import { suggest } from '../config/suggest.ts'
-import { deliveredOn } from '../delivery/ledger.ts'
+import { deliveredOn, requireLedgerFolder } from '../delivery/ledger.ts'
 import { chooseTarget, tipOf } from '../delivery/target.ts'
+import { idKey } from '../documents/ids.ts'
 import { type Selection, selected, stampOf } from '../documents/selection.ts'
 import { readTree, requireSound, type Ticket, type Tree } from '../documents/tickets.ts'
 import { type Batch, endBatchIfIdle, type Found, joinBatch, startBatch, undelivered } from '../engine/batch.ts'
 import type { Flow } from '../engine/flow.ts'
-import { roleFor } from '../engine/select.ts'
+import { applies, isOpen, roleFor } from '../engine/select.ts'
 import { enabledRoles, type Mode, type Role, type Setup } from '../engine/setup.ts'
-import type { TaskDefinition } from '../engine/state.ts'
-import { BadInput } from '../errors.ts'
+import type { Task, TaskDefinition } from '../engine/state.ts'
+import { BadInput, UserError } from '../errors.ts'
+import { currentBranch, shortName } from '../git/history.ts'
 import type { Crew } from './crew.ts'
 import { launchFor } from './launch.ts'
 import { act } from './reconcile.ts'
@@ -36,13 +38,23 @@ export interface Reading extends Found {
 export async function readDocuments(crew: Crew, selection: Selection, target: string): Promise<Reading> {
   // In this order: a task that lands in between is then in the ledger.
   const tasks = Object.values(crew.state.tasks)
-  const delivered = await deliveredOn(crew.root, target)
-  const undone = tasks.filter(
-    ({ id, document, status, commits }) => document && status === 'done' && commits.length && !delivered.has(id),
-  )
-  const known = new Set([...delivered, ...tasks.flatMap(({ id, document }) => (document ? [] : id))])
+  const listed = [...(await deliveredOn(crew.root, target))]
+  const known = new Set([...listed, ...tasks.flatMap(({ id, document }) => (document ? [] : id))])
   const tree = readTree(crew.root, crew.setup, selection.paths, known)
   requireSound(tree)
+  const keys = new Set(listed.map(idKey))
+  const delivered = new Set([...listed, ...tree.tickets.map(({ id }) => id).filter((id) => keys.has(idKey(id)))])
+  const lands = (task: Task): boolean =>
+    task.commits.length > 0 ||
+    Boolean(
+      crew.setup.flows[task.flow]?.steps.some((step) => step.action === 'land' && applies(crew.setup, task, step)),
+    )
+  const undone = tasks.filter(
+    (task) => task.document && task.status === 'done' && lands(task) && !keys.has(idKey(task.id)),
+  )
+  // Its commit is there, but the checkout has yet to follow, or its flow has more steps.
+  for (const task of Object.values(crew.state.tasks))
+    if (isOpen(task) && (task.landing || task.commits.length)) delivered.delete(task.id)
   return { tree, tickets: selected(tree, selection), delivered, undone: new Set(undone.map(({ id }) => id)) }
 }
 
@@ -50,14 +62,22 @@ export async function planBatch(crew: Crew, selection: Selection, wishes: Wishes
   const { root, setup } = crew
   const target = await chooseTarget(root, setup)
   const found = await readDocuments(crew, selection, target)
-  await tipOf(root, target)
+  await requireLedgerFolder(root, await tipOf(root, target))
   const { lanes = setup.delivery.lanes, mode = setup.delivery.mode ?? 'supervised', until = null } = wishes
   const stages = [...new Set(found.tickets.flatMap((ticket) => flowOf(setup, ticket).steps.map(({ stage }) => stage)))]
   if (until !== null && !stages.includes(until))
     throw new BadInput(`There is no step ${until}.`, suggest(until, stages))
   const isFinished = ({ id }: TaskDefinition): boolean =>
     crew.state.tasks[id]?.status === 'done' && !found.undone.has(id)
-  const due = undelivered(crew.state, found).filter((ticket) => !isFinished(ticket))
+  const due = undelivered(crew.state, found, target).filter((ticket) => !isFinished(ticket))
+  const inPlace = due.find((ticket) => flowOf(setup, ticket).workspace === 'in-place')
+  if (inPlace && target !== (await currentBranch(root))) {
+    const name = shortName(target)
+    throw new BadInput(
+      `${inPlace.id} works in your checkout, so it cannot land on ${name}.`,
+      `Run \`git switch ${name}\`.`,
+    )
+  }
   return { batch: { ...selection, lanes, order: { mode, until, target } }, found, due }
 }
 
@@ -86,10 +106,12 @@ export async function pickUpTickets(crew: Crew): Promise<void> {
   const seen = JSON.stringify([batch, stampOf(crew.root, crew.setup, batch.paths)])
   if (seen !== lastSeen) {
     try {
+      // A branch that is gone has no ledger, and all would look undelivered.
+      await tipOf(crew.root, batch.order.target)
       const found = await readDocuments(crew, batch, batch.order.target)
       crew.commit((d) => isCurrent(d.state.batch) && joinBatch(d, batch, found))
     } catch (error) {
-      if (!(error instanceof BadInput)) throw error
+      if (!(error instanceof UserError)) throw error
     }
     lastSeen = seen
   }

@@ -99,5 +99,5 @@ async function writeOutput(
   const after = await versionIn(await snapshot(root))
   // The file has this text already if an earlier try died after writing it.
   const before = found === after ? await versionIn(task.worktree?.base ?? (await commitOf(root))) : found
-  return mergeChanges(audited ?? task.changes, { [path]: { before, after, output: true } })
+  return mergeChanges(audited ?? task.changes, { [path]: { before, after, output: true, outside: undefined } })
 }

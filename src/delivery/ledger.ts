@@ -1,9 +1,11 @@
 // The ledger: which tickets a branch has. It travels with the work, because the journal does not.
+import { dirname } from 'node:path'
 import type { Run, Task, Version } from '../engine/state.ts'
 import { LEDGER_FILE } from '../engine/writes.ts'
-import { JobFailed } from '../errors.ts'
+import { BadInput, JobFailed } from '../errors.ts'
 import { git, tryGit } from '../git/git.ts'
 import { RUN_TRAILER, shortName } from '../git/history.ts'
+import { versionsIn } from '../git/trees.ts'
 
 export interface Delivered {
   id: string
@@ -51,6 +53,15 @@ export async function readLedger(root: string, ref: string): Promise<Delivered[]
 /** The ids of the tickets that the branch or commit `ref` has. */
 export async function deliveredOn(root: string, ref: string): Promise<Set<string>> {
   return new Set((await readLedger(root, ref)).map(({ id }) => id))
+}
+
+export async function requireLedgerFolder(root: string, tip: string): Promise<void> {
+  const folder = dirname(LEDGER_FILE)
+  if (!(await versionsIn(root, tip, [folder])).get(folder)) return
+  throw new BadInput(
+    `${folder} is a link, a submodule or a file, so it cannot hold ${LEDGER_FILE}.`,
+    'Make it a folder.',
+  )
 }
 
 /** The ledger of `parent` with this task in it. */

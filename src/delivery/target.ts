@@ -53,7 +53,7 @@ export async function requireRoom(
   const [committed, staged, now] = await Promise.all([
     versionsIn(root, parent, paths),
     stagedVersions(dir, paths),
-    snapshot(dir).then((tree) => versionsIn(dir, tree, paths)),
+    snapshot(dir, paths).then((tree) => versionsIn(dir, tree, paths)),
   ])
   const isTheirs = (path: string): boolean =>
     [staged, now].some((versions) => ![committed.get(path), incoming.get(path)].includes(versions.get(path)))
@@ -81,7 +81,7 @@ export async function catchUp(
   const [before, after] = await Promise.all([versionsIn(root, parent, landed), versionsIn(root, branch, landed)])
   const changed = new Map([...after].filter(([path, version]) => before.get(path) !== version))
   if (incoming.length) {
-    const now = await versionsIn(dir, await snapshot(dir), incoming)
+    const now = await versionsIn(dir, await snapshot(dir, incoming), incoming)
     const due = new Map(
       [...changed].filter(([path]) => now.has(path) && [null, before.get(path)].includes(now.get(path))),
     )

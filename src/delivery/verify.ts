@@ -3,11 +3,12 @@ import { cpSync, mkdirSync, mkdtempSync } from 'node:fs'
 import { join } from 'node:path'
 import { INBOX_DIR } from '../config/paths.ts'
 import type { Crew } from '../crew/crew.ts'
+import { idKey } from '../documents/ids.ts'
 import type { Ticket } from '../documents/tickets.ts'
 import { checksWith } from '../engine/checks.ts'
 import type { Result } from '../engine/runs.ts'
 import { git } from '../git/git.ts'
-import { link, unlink, worktreesFolder } from '../git/linked.ts'
+import { fill, link, unlink, worktreesFolder } from '../git/linked.ts'
 import { freePort } from '../system/ports.ts'
 import { runChecks } from './check.ts'
 import { type Delivered, readLedger } from './ledger.ts'
@@ -22,7 +23,7 @@ export interface Proof {
 
 /** For each ticket, the commit in the history of `tip` to which the ledger leads. */
 export async function findCommits(root: string, tip: string, tickets: Ticket[]): Promise<Proof[]> {
-  const ledger = new Map((await readLedger(root, tip)).map((entry): [string, Delivered] => [entry.id, entry]))
+  const ledger = new Map((await readLedger(root, tip)).map((entry): [string, Delivered] => [idKey(entry.id), entry]))
   const search = ['--grep=Crew-Run: ', '--grep=This reverts commit ', '--no-show-signature', '-z', '--format=%H%n%B']
   const log = (await git(root, ['log', ...search, tip, '--'])).split('\0').filter(Boolean)
   const commits = new Map<string, string>()
@@ -36,7 +37,7 @@ export async function findCommits(root: string, tip: string, tickets: Ticket[]):
     }
   }
   return tickets.map(({ id, title }) => {
-    const entry = ledger.get(id)
+    const entry = ledger.get(idKey(id))
     const commit = (entry && commits.get(entry.trailer)) ?? null
     const state = !entry ? 'not delivered' : !commit ? 'no commit' : reverted.has(commit) ? 'reverted' : 'delivered'
     return { id, title, state, commit }
@@ -51,7 +52,7 @@ export async function checkCommit(crew: Crew, tip: string, tickets: Ticket[], si
   const cwd = mkdtempSync(join(worktreesFolder(root), 'verify+'))
   try {
     await link(root, cwd, tip)
-    await git(cwd, ['read-tree', '--reset', '-u', tip])
+    await fill(cwd, tip)
     for (const path of await filesToCopy(crew))
       cpSync(join(root, path), join(cwd, path), { dereference: true, force: false })
     const place = { cwd, env: { PORT: String(await freePort()) }, signal, timeoutSeconds: setup.checks.timeoutSeconds }

@@ -4,7 +4,7 @@ import type { Decision } from './decision.ts'
 import { HUMAN, type Step } from './flow.ts'
 import { MAX_CHATTER } from './mail-limits.ts'
 import { concludeStage, moveOn } from './outcome.ts'
-import { lostNeed, type Outlook, outlookOf, waitsFor } from './queue.ts'
+import { lostNeed, type Outlook, outlookOf, unmetNeed, waitsFor } from './queue.ts'
 import { passDeadlines, summon } from './roles.ts'
 import { applies, asksWhere, isPaused, roleFor } from './select.ts'
 import type { Role } from './setup.ts'
@@ -33,20 +33,29 @@ export function advance(d: Decision): void {
 }
 
 function start(d: Decision, task: Task, outlook: Outlook): void {
-  const lost = lostNeed(d.state, task)
   const flow = task.pinned ?? d.setup.flows[task.flow]
-  if (lost) endTask(d, task, 'skipped', `It needs ${lost.id}, which is ${lost.status}.`)
+  if (unmetNeed(d.state, task)) skipIfInVain(d, task)
   else if (flow && !waitsFor(d, task, outlook)) d.emit({ type: 'task.started', task: task.id, flow })
 }
 
+function skipIfInVain(d: Decision, task: Task): void {
+  const lost = lostNeed(d.state, task)
+  if (lost) endTask(d, task, 'skipped', `It needs ${lost.id}, which is ${lost.status}.`)
+}
+
 function proceed(d: Decision, task: Task, outlook: Outlook): void {
-  const held = asksWhere(d.state, (ask) => ask.task === task.id && (Boolean(ask.resume) || ask.kind === 'budget'))
+  const held = asksWhere(
+    d.state,
+    (ask) => ask.task === task.id && (Boolean(ask.resume) || ['budget', 'workspace'].includes(ask.kind)),
+  )
   if (task.shelf || held.length || isPaused(task)) return
   const steps = task.pinned?.steps.filter((step) => step.stage === task.stage && applies(d.setup, task, step)) ?? []
   if (!task.runs.length) {
     // A task gives its lane up while it waits for the user. To land it needs none.
     const lacksLane = usesWorktree(task) && !outlook.freeLanes && steps[0]?.action !== 'land'
     if (!steps.length) moveOn(d, task)
+    // The user may have given it a need since it began.
+    else if (usesWorktree(task) && unmetNeed(d.state, task)) skipIfInVain(d, task)
     else if (!lacksLane && withinBudget(d, task)) for (const step of steps) startRun(d, task, step)
   } else if (task.runs.every((run) => run.status === 'complete')) {
     concludeStage(d, task)

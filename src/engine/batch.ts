@@ -57,7 +57,7 @@ export function tasksOf({ tasks }: State, { paths, ids }: Pick<Batch, 'paths' | 
 }
 
 /** The tickets that are still to be delivered, without the needs that are met. It refuses if any could never start. */
-export function undelivered(state: State, { tickets, delivered, undone }: Found): TaskDefinition[] {
+export function undelivered(state: State, { tickets, delivered, undone }: Found, target: string): TaskDefinition[] {
   const due = tickets
     .filter(({ id }) => !delivered.has(id))
     .map((ticket) => ({ ...ticket, needs: ticket.needs.filter((id) => !delivered.has(id)) }))
@@ -65,7 +65,8 @@ export function undelivered(state: State, { tickets, delivered, undone }: Found)
   const taken = new Map(Object.values(state.tasks).map((task) => [task.id.toUpperCase(), task]))
   const isComing = (id: string): boolean => {
     const task = state.tasks[id]
-    return ids.has(id) || (task !== undefined && !undone.has(id) && (isOpen(task) || task.status === 'done'))
+    if (ids.has(id) || !task) return ids.has(id)
+    return isOpen(task) ? (task.order?.target ?? target) === target : task.status === 'done' && !undone.has(id)
   }
   const problems = due.flatMap(({ id, needs, document }) => {
     const twin = taken.get(id.toUpperCase())
@@ -73,9 +74,17 @@ export function undelivered(state: State, { tickets, delivered, undone }: Found)
       twin && (twin.id !== id || !twin.document)
         ? [`${document}: another task has had the id ${twin.id}. Give this one another.`]
         : []
+    const begun = twin?.status !== 'done' && twin?.worktree?.status !== 'removed' && twin?.worktree?.target
+    const elsewhere =
+      begun && begun !== target
+        ? [
+            `${id} has begun for ${begun.replace('refs/heads/', '')}. To bring its work here, run \`agentcrew task cancel ${id}\` first.`,
+          ]
+        : []
     const unmet = needs.filter((need) => !isComing(need))
     return [
       ...clash,
+      ...elsewhere,
       ...unmet.map((need) => `${id} needs ${need}, which is neither delivered nor among these. Name it as well.`),
     ]
   })
@@ -85,7 +94,7 @@ export function undelivered(state: State, { tickets, delivered, undone }: Found)
 
 /** The user's `start`. It approves the tickets' checks as they are now, and takes up again what has not worked out. */
 export function startBatch(d: Decision, batch: Batch, found: Found): void {
-  const due = undelivered(d.state, found)
+  const due = undelivered(d.state, found, batch.order.target)
   d.emit({ type: 'batch.started', batch })
   closeBatchIfPlanning(d)
   for (const ticket of due) {
@@ -97,7 +106,8 @@ export function startBatch(d: Decision, batch: Batch, found: Found): void {
     else if (known.runs.every(({ status }) => status === 'complete')) redefine(d, known, ticket)
     const task = d.state.tasks[id] as Task
     const hasNewMode = task.order?.mode !== batch.order.mode
-    order(d, task, batch.order)
+    if (JSON.stringify(task.order) !== JSON.stringify(batch.order))
+      d.emit({ type: 'task.ordered', task: id, order: batch.order })
     if (task.check && task.check === ticket.check && !isApproved(task)) {
       d.emit({ type: 'task.steered', task: id, grants: [grantToRun(task.check)] })
       tryAgain(d, task, true)
@@ -108,7 +118,7 @@ export function startBatch(d: Decision, batch: Batch, found: Found): void {
 
 /** Takes in the tickets that were written or changed since. Nobody has approved their checks. */
 export function joinBatch(d: Decision, batch: Batch, found: Found): void {
-  for (const ticket of undelivered(d.state, found)) {
+  for (const ticket of undelivered(d.state, found, batch.order.target)) {
     const known = d.state.tasks[ticket.id]
     if (known?.status === 'waiting' && !known.pinned) redefine(d, known, ticket)
     if (known || batch.closed) continue
@@ -135,14 +145,6 @@ function redefine(d: Decision, task: Task, ticket: TaskDefinition): void {
     JSON.stringify(FIELDS.map((key) => (key === 'needs' ? open(fields.needs) : fields[key]))),
   )
   if (was !== now) d.emit({ type: 'task.redefined', task: task.id, definition: ticket })
-}
-
-function order(d: Decision, task: Task, wanted: Order): void {
-  // Work that has begun on one branch lands there.
-  const target = task.worktree && task.worktree.status !== 'removed' ? task.worktree.target : wanted.target
-  const given = { ...wanted, target }
-  if (JSON.stringify(task.order) !== JSON.stringify(given))
-    d.emit({ type: 'task.ordered', task: task.id, order: given })
 }
 
 /** An approval is never given here. If its reason may be gone, its step runs again, and asks again if not. */

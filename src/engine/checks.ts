@@ -47,5 +47,10 @@ export function checksOf(state: State, setup: Setup, task: Task): Check[] {
     other.order?.target === task.order?.target &&
     (other.since >= task.since || !setup.commands.test)
   const landed = Object.values(state.tasks).filter((other) => counts(other) && isApproved(other))
-  return checksWith(setup, [task, ...landed], task.worktree?.isSetUp === false)
+  // The change may need set-up again, or break it for every later task. After a rebase it has only just run.
+  const withSetUp = Boolean(task.worktree && !(task.worktree.isSetUp && task.worktree.rebases))
+  const checks = checksWith(setup, [task, ...landed], withSetUp)
+  if (setup.commands.test || task.check) return checks
+  // The tests of other tickets can fail this one, and cannot vouch for it.
+  return checks.map((check) => (check.kind === 'tests' ? { ...check, kind: 'inspects' } : check))
 }

@@ -5,6 +5,7 @@ import { completeRun, isWritingRun } from './runs.ts'
 import { asksWhere, isAgent, isOpen, isPaused, liveRuns, requireTask, roleFor, stepOf } from './select.ts'
 import type { Setup } from './setup.ts'
 import type { ProcessId, Run, State, Task } from './state.ts'
+import { withdrawRuns } from './tasks.ts'
 import { hasWorkspace } from './worktree.ts'
 
 /** What is done to a workspace between runs. */
@@ -101,6 +102,12 @@ export function giveUp(d: Decision, task: Task, job: Job, why: string): void {
   if (job.run && !task.landing) {
     completeRun(d, job.run, { verdict: 'blocked', body: why })
     return
+  }
+  const isMidStep = task.runs.some(({ role, status }) => status !== 'complete' && role !== HUMAN)
+  if (task.stage && isMidStep && (job.kind === 'prepare' || job.kind === 'resume')) {
+    // Its lane goes to another, so afterwards it must stand in line again.
+    withdrawRuns(d, task, 'its worktree is not ready')
+    d.emit({ type: 'task.moved', task: task.id, stage: task.stage })
   }
   const what = FAILURES[job.kind] ?? 'The changes of % could not be committed'
   d.raise({ kind: 'workspace', task: task.id, text: `${what.replace('%', task.id)}. Try again?\n${why}` })

@@ -23,7 +23,7 @@ export interface Outlook {
 export function outlookOf({ state, setup }: World): Outlook {
   const open = openTasks(state)
   const running = open.filter(({ status }) => status === 'running')
-  const stuck = asksWhere(state, ({ kind }) => kind === 'workspace').map(({ task }) => task)
+  const stuck = asksWhere(state, ({ kind }) => ['workspace', 'budget', 'stall'].includes(kind)).map(({ task }) => task)
   const holdsLane = (task: Task): boolean =>
     usesWorktree(task) &&
     !stuck.includes(task.id) &&
@@ -35,7 +35,7 @@ export function outlookOf({ state, setup }: World): Outlook {
   }
 }
 
-function unmetNeed(state: State, { needs }: Task): string | undefined {
+export function unmetNeed(state: State, { needs }: Task): string | undefined {
   return needs.find((id) => state.tasks[id]?.status !== 'done')
 }
 

@@ -7,6 +7,7 @@ import { JobFailed } from '../errors.ts'
 import { listFolder } from '../system/files.ts'
 import { crewId } from '../system/identity.ts'
 import { git, tryGit } from './git.ts'
+import { currentBranch } from './history.ts'
 import { linkOf, OWNER_FILE, ownerOf } from './root.ts'
 import { copyIndex, gitPath, withPrivateIndex } from './trees.ts'
 
@@ -46,8 +47,15 @@ export async function unlink(root: string, path: string): Promise<void> {
 
 /** The folder in which `branch` is checked out, if it is. */
 export async function checkedOutAt(root: string, branch: string): Promise<string | undefined> {
+  // Where the git folder lies elsewhere, as a submodule's does, git would name that folder.
+  if ((await currentBranch(root)) === branch) return root
   const rows = await git(root, ['for-each-ref', '--format=%(refname) %(worktreepath)', branch])
   return (rows.startsWith(`${branch} `) && rows.slice(branch.length + 1)) || undefined
+}
+
+/** Makes the worktree's files those of `commit`. git cannot recurse into a submodule that a new worktree lacks. */
+export async function fill(path: string, commit: string, index?: string): Promise<void> {
+  await git(path, ['read-tree', '--reset', '-u', '--no-recurse-submodules', commit], { index })
 }
 
 /**
@@ -59,10 +67,17 @@ export function settleOn(path: string, branch: string, found?: string): Promise<
     await copyIndex(path, index)
     await git(path, ['read-tree', '--reset', '-i', found ?? branch], { index })
     await tryGit(path, ['update-index', '-q', '--refresh'], { index })
-    if (found) await git(path, ['read-tree', '--reset', '-u', branch], { index })
+    if (found) await fill(path, branch, index)
     await git(path, ['symbolic-ref', 'HEAD', branch])
     writeFileAtomic.sync(await gitPath(path, 'index'), readFileSync(index), { fsync: false })
   })
+}
+
+export async function ignoredAmong(dir: string, paths: string[]): Promise<string[]> {
+  // It refuses literal pathspecs. After ./ no name is read as magic.
+  const input = paths.map((path) => `./${path}\0`).join('')
+  const { stdout } = await tryGit(dir, ['--no-literal-pathspecs', 'check-ignore', '-z', '--stdin'], { input })
+  return stdout.split('\0').flatMap((path) => path.slice(2) || [])
 }
 
 /** The files of the checkout that git does not track, ignored ones included, at or under `paths`. */

@@ -142,3 +142,11 @@ test('whatever has happened, another start and a crew that does well deliver eve
     },
   )
 })
+
+test.each(['budget', 'stall'])('a task that is held in the middle of a step (%s) gives its lane up', (kind) => {
+  const w = begin({ graph: [[], []], lanes: 1, mode: 'autonomous' })
+  const building = () => w.tasks().flatMap((task) => (isBuilding(task) ? task.id : []))
+  expect(building()).toEqual(['T0'])
+  w.do((d) => d.raise({ kind, task: 'T0', text: 'Go on?' }))
+  expect(building()).toEqual(['T0', 'T1'])
+})

@@ -15,7 +15,7 @@ const lanes = (agent, tickets, parts, builder = {}) =>
   })
 
 test.each(['claude', 'codex'])(
-  "a %s role in a worktree writes into the user's checkout, or uses git stash: both are refused",
+  "a %s role in a worktree writes into the user's checkout, uses git stash or edits an ignored file: each is refused",
   async (agent) => {
     const tries = []
     const crew = await lanes(
@@ -26,6 +26,7 @@ test.each(['claude', 'codex'])(
           tries.push(yield* crew.edit(join(crew.dir, 'src/new.js'), 'A\n'))
           tries.push(yield bash(`echo A > '${join(crew.dir, 'src/shop.js')}'`))
           tries.push(yield bash('git stash pop'))
+          tries.push(yield* crew.edit('src/lib/a.js', 'A\n'))
           yield* crew.edit('src/A.js', 'A\n')
           yield report(cue)
         },
@@ -33,12 +34,14 @@ test.each(['claude', 'codex'])(
     )
     crew.write('src/shop.js', 'mine\n')
     crew.git('stash', '-q')
+    crew.write('.git/info/exclude', 'lib/\n')
     await crew.ok('start', '--autonomous', '--wait')
     const worktree = crew.state().tasks.A.worktree.path
     expect(tries.map(({ text }) => text)).toEqual([
       expect.stringContaining(`In your workspace the file is ${worktree}/src/new.js`),
       expect.stringContaining(`In your workspace the file is ${worktree}/src/shop.js`),
       expect.stringContaining('Roles do not run `git stash`'),
+      expect.stringContaining('git ignores src/lib/a.js'),
     ])
     expect([crew.git('status', '--porcelain'), crew.git('show', 'stash:src/shop.js')]).toEqual(['', 'mine'])
     expect(crew.committed()).toEqual(['docs/delivered.json', 'docs/plans/A.md', 'src/A.js'])
@@ -98,4 +101,23 @@ steps:
   expect([crew.landed(), await withPanes()]).toEqual([['Build A'], ['qa']])
   await crew.ok('launch', '--detach')
   expect(await withPanes()).toEqual(['teamlead', 'dev', 'qa'])
+})
+
+test('stop in the middle of a build ends the wait, and the next start goes on with what was written', async () => {
+  let isStopped = false
+  const parts = {
+    async *build(cue, crew) {
+      yield* crew.edit(isStopped ? 'src/A.js' : 'src/draft.js', 'A\n')
+      if (!isStopped) yield bash('tail -f /dev/null')
+      yield report(cue)
+    },
+  }
+  const crew = await lanes('claude', { A: {} }, parts, { allow: ['Bash(tail *)'] })
+  const waiting = crew.run('start', '--autonomous', '--wait')
+  await crew.until('the builder to hang', () => crew.processes().some(({ command }) => command === 'tail -f /dev/null'))
+  await crew.ok('stop', '--force')
+  isStopped = true
+  expect((await waiting).code).toBe(1)
+  await crew.ok('start', '--autonomous', '--wait')
+  expect(crew.committed()).toEqual(['docs/delivered.json', 'docs/plans/A.md', 'src/A.js', 'src/draft.js'])
 })

@@ -7,6 +7,13 @@ const changed = (...pairs) => ({
   'src/list.txt': pairs.reduce((text, [n, to]) => text.replace(`line ${n}\n`, `${to}\n`), lines(20)),
 })
 const NOT_BOTH = 'if [ -f src/A.js ] && [ -f src/B.js ]; then echo "FAIL: not both"; exit 1; fi'
+const NO_RETURNS = `workspace: worktree
+steps:
+  - { name: build, role: builder }
+  - { name: review, role: reviewer, judge: true }
+  - { name: check, action: check }
+  - { name: land, action: land }
+`
 
 test('two branches pass alone and fail together: the second does not land', async () => {
   const crew = await yard(TWO, { files: { 'test.sh': NOT_BOTH } })
@@ -198,4 +205,39 @@ test('with no test at all, a ticket is unverified and does not land by itself', 
   const waiting = crew.run('start', '--autonomous', '--wait')
   await crew.build('A')
   expect([(await waiting).code, (await crew.json('asks'))[0].kind, crew.landed()]).toEqual([1, 'unverified', []])
+})
+
+test("another ticket's check does not verify one that has no test", async () => {
+  const crew = await yard({ A: { check: 'true' }, B: { needs: 'A' } }, { config: { commands: {} } })
+  await crew.start()
+  await crew.deliver('A')
+  await crew.build('B')
+  expect((await crew.asked('unverified')).task).toBe('B')
+})
+
+test.each([
+  ['tests fail', { 'src/A.js': 'broken\n' }, 'something is broken'],
+  ['set-up fails', { 'deps.txt': 'unknown\n' }, '### setup'],
+])('%s although every role said pass: no landing', async (_, files, why) => {
+  const config = { commands: { setup: '! grep unknown deps.txt', test: 'sh test.sh' } }
+  const crew = await yard({ A: {} }, { flow: NO_RETURNS, config })
+  await crew.start()
+  await crew.build('A', files)
+  await crew.review('A')
+  expect([(await crew.asked('failed')).text, crew.landed()]).toEqual([expect.stringContaining(why), []])
+})
+
+test('a conflict that leaves no markers voids the verdict too, and what it deletes is held to the scope', async () => {
+  const crew = await yard({ A: {}, B: { scope: ['lib/b.js'] } }, { flow: NO_RETURNS })
+  await crew.start()
+  await crew.build('A', { 'logo.png': '\0A' })
+  await crew.build('B', { 'lib/b.js': 'B\n' })
+  crew.commit({ 'logo.png': '\0mine' })
+  await crew.review('A')
+  await crew.answer('failed', 'yes')
+  await crew.opened('A.review.2')
+  crew.commit({ lib: 'a file\n' })
+  await crew.review('B')
+  await crew.asked('failed')
+  expect([crew.landed(), crew.task('B').changes.lib]).toMatchObject([[], { after: null, outside: true }])
 })

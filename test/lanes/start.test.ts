@@ -226,3 +226,34 @@ test('verify finds each commit and checks the branch, whatever lies in the check
   expect(await crew.run('verify', 'A')).toMatchObject({ code: 1, stdout: expect.stringMatching(/A +reverted/) })
   expect(crew.worktrees()).toBe(0)
 })
+
+test('two judges at once and a human step: what the user edits at their step goes before both again', async () => {
+  const flow = `workspace: worktree
+steps:
+  - { name: build, role: builder }
+  - { name: check, action: check }
+  - { name: review, role: [reviewer, architect], judge: true }
+  - { name: sign, role: human }
+  - { name: land, action: land }
+`
+  const crew = await yard({ A: {} }, { flow })
+  const judge = async (attempt) => {
+    for (const role of ['reviewer', 'architect']) await crew.report(`A.review-${role}.${attempt}`)
+    await crew.asked('step')
+    await crew.worktreeIs('A', 'resting')
+  }
+  await crew.start()
+  await crew.build('A')
+  await judge(1)
+  crew.put('A', { 'src/A.js': 'mine\n' })
+  crew.commit({ 'src/shop.js': 'moved on\n' })
+  await crew.answer('step', 'yes')
+  await judge(2)
+  await crew.answer('step', 'yes')
+  await crew.ended('A')
+  expect([crew.read('src/A.js'), crew.read('src/shop.js'), crew.events('worktree.swept')]).toEqual([
+    'mine\n',
+    'moved on\n',
+    [],
+  ])
+})

@@ -37,7 +37,8 @@ test('a set-up that fails asks the user before any role works there', async () =
   expect(ask.text).toMatch(/could not be set up[\s\S]*No such file/)
   crew.sh('touch "$HOME/token"')
   await crew.ok('answer', ask.id, 'yes')
-  await crew.deliver('A')
+  await crew.build('A', undefined, 2)
+  await crew.opened('A.review.1')
 })
 
 test('four worktrees are made at once, outside the repository, and no stray branch is left', async () => {
@@ -124,4 +125,50 @@ test('with core.autocrlf, a worktree shows no change that nobody made', async ()
   await crew.review('B')
   await crew.ended('B')
   expect([crew.git('show', 'HEAD:src/list.txt'), crew.dirty()]).toEqual(['A\n2\n3\n4\nB', []])
+})
+
+test("the user commits in a worktree while a judge looks at it: their commit outlives the ticket's branch", async () => {
+  const crew = await yard()
+  await crew.start()
+  await crew.build('A')
+  await crew.opened('A.review.1')
+  crew.sh('echo mine > mine.txt; git add mine.txt; git commit -qm Mine', 'A')
+  await crew.review('A')
+  await crew.worktreeIs('A', 'removed')
+  expect([crew.branches(), crew.git('log', '--format=%s', 'refs/agentcrew/left/A')]).toEqual([
+    ['main'],
+    expect.stringContaining('Mine'),
+  ])
+})
+
+test('the user removes a worktree to work on its branch in their checkout: their commit joins the ticket', async () => {
+  const crew = await yard()
+  await crew.ok('start')
+  await crew.build('A')
+  await crew.review('A')
+  await crew.worktreeIs('A', 'resting')
+  crew.git('worktree', 'remove', crew.tree('A'))
+  crew.git('switch', '-q', 'ticket/A')
+  crew.commit({ 'src/A.js': 'better\n' })
+  await crew.answer('approval', 'yes')
+  await crew.asked('workspace')
+  expect(crew.dirty()).toEqual([])
+  crew.git('switch', '-q', 'main')
+  await crew.start()
+  await crew.review('A', 2)
+  await crew.ended('A')
+  expect(crew.read('src/A.js')).toBe('better\n')
+})
+
+test('a cancel in the middle of a check does not take what the tests left for work', async () => {
+  const crew = await yard(
+    { A: {} },
+    { files: { 'test.sh': 'echo x > coverage.txt; echo ran > "$HOME/../ran"; sleep 600' } },
+  )
+  await crew.start()
+  await crew.build('A')
+  await crew.until('the tests to run', () => crew.noted('ran').length)
+  await crew.ok('task', 'cancel', 'A')
+  await crew.worktreeIs('A', 'removed')
+  expect(crew.git('diff', '--name-only', 'main', 'ticket/A')).toBe('src/A.js')
 })

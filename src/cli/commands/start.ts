@@ -1,12 +1,21 @@
 import { lanes } from '../../config/config-schema.ts'
 import { describeProblem } from '../../config/problems.ts'
-import { type BatchPlan, beginBatch, pickUpTickets, planBatch, readDocuments, type Wishes } from '../../crew/batch.ts'
+import {
+  type BatchPlan,
+  beginBatch,
+  pickUpTickets,
+  planBatch,
+  type Reading,
+  readDocuments,
+  type Wishes,
+} from '../../crew/batch.ts'
 import type { Crew } from '../../crew/crew.ts'
 import { settle } from '../../crew/reconcile.ts'
 import { batchViewOf, describeBatch } from '../../crew/views/batch-plan.ts'
 import { deliveryOf, describeDelivery } from '../../crew/views/delivery.ts'
 import { readSelection } from '../../documents/selection.ts'
-import { tasksOf } from '../../engine/batch.ts'
+import { tasksOf, undelivered } from '../../engine/batch.ts'
+import { isOpen } from '../../engine/select.ts'
 import { canMove } from '../../engine/standstill.ts'
 import type { State, Task } from '../../engine/state.ts'
 import { BadInput } from '../../errors.ts'
@@ -42,11 +51,12 @@ export async function run({ cwd, args, flags }: Invocation<Flags>): Promise<numb
     return 0
   }
   if (!flags.json && view.tasks.length) print(`${describeBatch(view)}\nCtrl-C leaves it running.\n`)
-  const isSound = await follow(crew, plan, { after, json: flags.json }, isAttended)
-  const found = isSound ? await readDocuments(crew, plan.batch, plan.batch.order.target) : plan.found
-  const delivery = await deliveryOf(crew, plan.batch, found, tasksOf(crew.state, plan.batch), view.delivered_before)
+  const own = tasksFor(crew.state, plan)
+  await follow(crew, own, { after, json: flags.json }, isAttended)
+  const found = await readAgain(crew, plan)
+  const delivery = await deliveryOf(crew, plan.batch, found ?? plan.found, own(crew.state), view.delivered_before)
   show(flags, delivery, () => (view.tasks.length ? '\n' : '') + describeDelivery(delivery))
-  return isSound && delivery.open.every(({ paused }) => paused) ? 0 : 1
+  return found && delivery.open.every(({ paused }) => paused) ? 0 : 1
 }
 
 function readWishes(flags: Flags): Wishes {
@@ -64,14 +74,19 @@ function readWishes(flags: Flags): Wishes {
   return { lanes: count.data, mode, until: flags.until }
 }
 
-/** Follows the batch to its end, and gives whether its documents are still sound. */
+/** A ticket's file may have been moved since it began, or deleted since it ended. */
+function tasksFor(atStart: State, { batch, found }: BatchPlan): (state: State) => Task[] {
+  const ids = found.tickets.map(({ id }) => id)
+  const gone = tasksOf(atStart, batch).flatMap((task) => (isOpen(task) || ids.includes(task.id) ? [] : task.id))
+  return (state) => tasksOf(state, { ...batch, ids }).filter(({ id }) => !gone.includes(id))
+}
+
 async function follow(
   crew: Crew,
-  { batch }: BatchPlan,
+  own: (state: State) => Task[],
   options: { after: number; json?: boolean },
   isAttended: boolean,
-): Promise<boolean> {
-  const own = (state: State): Task[] => tasksOf(state, batch)
+): Promise<void> {
   for (let { after } = options; ; ) {
     await followTasks(crew, own, { ...options, after })
     after = crew.journal.read().head
@@ -80,12 +95,21 @@ async function follow(
     if (canMove(crew.state, crew.setup, own(crew.state))) continue
     if (!isAttended || !(await (await import('../put-ask.ts')).putAsk(crew, own(crew.state)))) break
   }
+}
+
+/** The documents as they are at the end, unless one of them is wrong or has not joined in. */
+async function readAgain(crew: Crew, { batch }: BatchPlan): Promise<Reading | undefined> {
+  const { target } = batch.order
   try {
-    await readDocuments(crew, batch, batch.order.target)
-    return true
+    const found = await readDocuments(crew, batch, target)
+    const late = found.tickets.filter(({ id }) => !found.delivered.has(id) && !crew.state.tasks[id]?.document)
+    if (!late.length) return found
+    // This throws if it knows the reason.
+    undelivered(crew.state, found, target)
+    throw new BadInput(`${late.map(({ id }) => id).join(', ')} will start with the next \`agentcrew start\`.`)
   } catch (error) {
     if (!(error instanceof BadInput)) throw error
     console.error(printable(`The documents have changed meanwhile, and that was not taken up:\n${error.message}`))
-    return false
+    return undefined
   }
 }

@@ -54,8 +54,17 @@ export async function guardWrites(
       paths.filter((path) => !isOwnNote(path)),
     ))
   if (kept) return `You may not change ${kept}: this step only adds files. Put what is new in a new one.`
-  if (by === 'edit' && !task.worktree) logWrites(root, task, paths.filter(isForRun))
+  if (by !== 'edit') return undefined
+  if (task.worktree) return whyIgnored(dir, paths)
+  logWrites(root, task, paths.filter(isForRun))
   return undefined
+}
+
+/** The checks would see such a file, and the commit would lack it. */
+async function whyIgnored(dir: string, paths: string[]): Promise<string | undefined> {
+  const [path] = await (await import('../../git/linked.ts')).ignoredAmong(dir, paths)
+  if (path === undefined) return undefined
+  return `git ignores ${path}, so it would never land. Choose another path, or change .gitignore first. Scratch files go outside the workspace.`
 }
 
 function pathsIn(folder: string, paths: string[]): string[] {

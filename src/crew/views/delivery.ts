@@ -2,7 +2,7 @@
 import { quote } from 'shell-quote'
 import type { Ticket } from '../../documents/tickets.ts'
 import type { Batch } from '../../engine/batch.ts'
-import { criteriaOf, isPaused } from '../../engine/select.ts'
+import { criteriaOf, isOpen, isPaused } from '../../engine/select.ts'
 import type { Task } from '../../engine/state.ts'
 import { pushCommand, shortName } from '../../git/history.ts'
 import type { Reading } from '../batch.ts'
@@ -45,7 +45,7 @@ export async function deliveryOf(
     .sort((a, b) => a.since - b.since)
   const isHeldBack = (task: Task): boolean =>
     isPaused(task) ||
-    (task.status === 'waiting' && order.until !== null && task.needs.some((id) => state.tasks[id]?.status !== 'done'))
+    (isOpen(task) && order.until !== null && task.needs.some((id) => state.tasks[id]?.status !== 'done'))
   const open = tasks
     .filter(({ id, status }) => status !== 'done' && !found.delivered.has(id))
     .map((task) => ({ ...taskView(crew, task.id), why: whyNot(crew, task, asks), paused: isHeldBack(task) }))

@@ -6,7 +6,7 @@ import { mayWrite } from '../../engine/writes.ts'
 import { git } from '../../git/git.ts'
 import { makeKeepsake, mergeBase, SHELVES } from '../../git/history.ts'
 import { settleOn } from '../../git/linked.ts'
-import { commitOf, compareTrees, snapshot, treeWith, versionsIn } from '../../git/trees.ts'
+import { commitOf, compareTrees, snapshot, treeWith, type Versions, versionsIn } from '../../git/trees.ts'
 import { checkOut, isFile } from '../../git/worktree.ts'
 import type { JobAtHand } from '../job.ts'
 
@@ -52,11 +52,26 @@ export async function saveStrays(hand: JobAtHand, strays: Changes): Promise<void
   const kept = await Promise.all(recent.map((commit) => versionsIn(root, commit, Object.keys(strays))))
   const paths = pathsWhere(strays, ({ after }, path) => after && kept.every((versions) => versions.get(path) !== after))
   if (!paths.length) return
+  const ref = await keepAside(root, id, versionsOf(strays, 'after', paths))
+  hand.commit((d) => d.emit({ type: 'worktree.swept', task: id, ref, paths }))
+}
+
+/** Adds `files`, and the history of `commit`, to what is kept of a task beside its work. Gives the ref. */
+export async function keepAside(
+  root: string,
+  id: string,
+  files: Versions,
+  commit: string | null = null,
+): Promise<string> {
   const ref = `${SHELVES}left/${id}`
   const earlier = await commitOf(root, ref)
-  const tree = await treeWith(root, earlier, versionsOf(strays, 'after', paths))
-  await git(root, ['update-ref', ref, await makeKeepsake(root, tree, [earlier], `Left in the worktree of ${id}`)])
-  hand.commit((d) => d.emit({ type: 'worktree.swept', task: id, ref, paths }))
+  const tree = await treeWith(root, earlier, files)
+  await git(root, [
+    'update-ref',
+    ref,
+    await makeKeepsake(root, tree, [earlier, commit], `Left in the worktree of ${id}`),
+  ])
+  return ref
 }
 
 /**
@@ -76,7 +91,7 @@ export async function checkpoint(hand: JobAtHand): Promise<void> {
   await settleOn(hand.dir, worktreeOf(hand.task).branch)
 }
 
-interface Work {
+export interface Work {
   base: string
   changes: Changes
 }

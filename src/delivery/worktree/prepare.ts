@@ -1,13 +1,13 @@
 // Makes a task's worktree hold its base and its changes, with all that a fresh checkout lacks.
-import { cpSync, existsSync, mkdirSync, realpathSync } from 'node:fs'
+import { cpSync, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import picomatch from 'picomatch'
 import type { Crew } from '../../crew/crew.ts'
 import { matches } from '../../engine/writes.ts'
 import { JobFailed } from '../../errors.ts'
-import { mergeBase, shortName, TICKET_BRANCHES } from '../../git/history.ts'
+import { shortName, TICKET_BRANCHES, usersCommits } from '../../git/history.ts'
 import { checkedOutAt, isLinked, link, settleOn, untrackedFiles, worktreesFolder } from '../../git/linked.ts'
-import { commitOf, compareTrees, snapshot } from '../../git/trees.ts'
+import { commitOf, compareTrees, snapshot, versionsIn } from '../../git/trees.ts'
 import { runCommand } from '../../system/command.ts'
 import { freePort } from '../../system/ports.ts'
 import { scopeOf } from '../changes.ts'
@@ -15,10 +15,11 @@ import { excerpt } from '../excerpt.ts'
 import type { JobAtHand } from '../job.ts'
 import { chooseTarget, tipOf } from '../target.ts'
 import { putOnBranch, saveStrays, straysIn, workIn, worktreeOf } from './keep.ts'
+import { onNewest } from './rebase.ts'
 
 export async function prepare(hand: JobAtHand): Promise<void> {
   const { root } = hand.crew
-  if ((hand.task.worktree?.status ?? 'removed') === 'removed') await place(hand)
+  if (await needsPlace(hand)) await place(hand)
   const { task } = hand
   const { path, branch, base } = worktreeOf(task)
   await link(root, path, base)
@@ -27,6 +28,19 @@ export async function prepare(hand: JobAtHand): Promise<void> {
   await putOnBranch(root, task)
   await settleOn(path, branch, found)
   await setUp(hand)
+}
+
+/** The user may have removed the worktree in order to work on its branch elsewhere. */
+async function needsPlace({ crew: { root }, task: { worktree } }: JobAtHand): Promise<boolean> {
+  if (!worktree || worktree.status === 'removed') return true
+  const { path, branch, base } = worktree
+  if (isLinked(root, path)) return false
+  const [holder = path, tip, [theirs]] = await Promise.all([
+    checkedOutAt(root, branch),
+    commitOf(root, branch),
+    usersCommits(root, branch, base),
+  ])
+  return holder !== path || tip === theirs
 }
 
 /** Journals where the task works. Work that is there already, from an earlier try or an earlier journal, is taken up. */
@@ -51,8 +65,7 @@ async function place(hand: JobAtHand): Promise<void> {
     )
   }
   for (const copy of await filesToCopy(crew)) delete work.changes[copy]
-  const isFresh = !Object.keys(work.changes).length && (await mergeBase(root, work.base, tip)) === work.base
-  const placed = { path, branch, target, changes: work.changes, base: isFresh ? tip : work.base }
+  const placed = { path, branch, target, ...(await onNewest(root, task, { branch, target }, work)) }
   hand.commit((d) => d.emit({ type: 'worktree.placed', task: task.id, ...placed }))
 }
 
@@ -69,14 +82,20 @@ function requireFolder(root: string): string {
 export async function filesToCopy({ root, setup }: Crew): Promise<string[]> {
   const { copy } = setup.delivery
   const starts = copy.filter((glob) => !glob.startsWith('!')).map((glob) => picomatch.scan(glob).base)
-  return (await untrackedFiles(root, starts)).filter((path) => matches(copy, path))
+  return (await untrackedFiles(root, starts)).filter(
+    (path) => matches(copy, path) && statSync(join(root, path), { throwIfNoEntry: false })?.isFile(),
+  )
 }
 
 async function setUp(hand: JobAtHand): Promise<void> {
   const { crew, task, dir } = hand
   const { root, setup } = crew
   const { branch, port: known } = worktreeOf(task)
-  const missing = (await filesToCopy(crew)).filter((path) => !existsSync(join(dir, path)))
+  const wanted = await filesToCopy(crew)
+  const committed = await versionsIn(root, branch, wanted)
+  // The ignored ones too, since the task may change what git ignores.
+  const copied = wanted.filter((path) => !committed.get(path))
+  const missing = copied.filter((path) => !existsSync(join(dir, path)))
   for (const path of missing) cpSync(join(root, path), join(dir, path), { dereference: true })
   const port = known || (await unusedPort(crew))
   const command = setup.commands.setup
@@ -85,8 +104,7 @@ async function setUp(hand: JobAtHand): Promise<void> {
   if (ran?.failure && !Object.keys(task.changes).length) {
     throw new JobFailed(`\`${command}\` ${ran.failure} in ${dir}.\n${excerpt(ran.output)}`)
   }
-  const left = ran || missing.length ? Object.keys((await compareTrees(root, branch, await snapshot(dir))).changes) : []
-  const copied = left.filter((path) => missing.includes(path))
+  const left = ran ? Object.keys((await compareTrees(root, branch, await snapshot(dir))).changes) : []
   const extras = left.filter((path) => !copied.includes(path) && !task.changes[path])
   hand.commit((d) => d.emit({ type: 'worktree.ready', task: task.id, port, copied, extras, isSetUp: !ran?.failure }))
 }

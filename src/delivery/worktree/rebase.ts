@@ -2,13 +2,15 @@
 import { authoredIn, pathsWhere, versionsOf } from '../../engine/changes.ts'
 import { completeRun, type Result } from '../../engine/runs.ts'
 import type { Change, Changes, Run, Task } from '../../engine/state.ts'
+import type { Worktree } from '../../engine/worktree.ts'
+import { mayWrite } from '../../engine/writes.ts'
 import { git, tryGit } from '../../git/git.ts'
 import { shortName } from '../../git/history.ts'
-import { compareTrees, treeWith, versionsIn } from '../../git/trees.ts'
+import { commitOf, compareTrees, treeWith, versionsIn } from '../../git/trees.ts'
 import { mergeVersions } from '../../git/worktree.ts'
-import { listPaths } from '../changes.ts'
+import { listPaths, scopeOf } from '../changes.ts'
 import type { JobAtHand } from '../job.ts'
-import { worktreeOf } from './keep.ts'
+import { type Work, worktreeOf } from './keep.ts'
 
 const MAX_REBASES = 8
 
@@ -18,7 +20,7 @@ export async function rebase(hand: JobAtHand, run: Run, onto: string): Promise<R
   const { target, rebases, base } = worktreeOf(task)
   const name = shortName(target)
   if (rebases >= MAX_REBASES) return { verdict: 'blocked', body: `${name} kept moving while the change was checked.` }
-  const { changes, conflicts } = await carryOver(crew.root, task, onto)
+  const { changes, conflicts } = await carryOver(crew.root, task, worktreeOf(task), onto)
   const landed = conflicts.length
     ? await git(crew.root, ['log', '--no-show-signature', '-n', '20', '--format=- %h %s', `${base}..${onto}`])
     : ''
@@ -34,8 +36,22 @@ export async function rebase(hand: JobAtHand, run: Run, onto: string): Promise<R
   return undefined
 }
 
-async function carryOver(root: string, task: Task, onto: string): Promise<{ changes: Changes; conflicts: string[] }> {
-  const { target, branch } = worktreeOf(task)
+type Branches = Pick<Worktree, 'branch' | 'target'>
+
+/** Work that is taken up again may have waited for something on its target. A conflict is left to the landing. */
+export async function onNewest(root: string, task: Task, where: Branches, work: Work): Promise<Work> {
+  const tip = await commitOf(root, where.target)
+  if (!tip || tip === work.base) return work
+  const { changes, conflicts } = await carryOver(root, { ...task, changes: work.changes }, where, tip)
+  return conflicts.length ? work : { base: tip, changes }
+}
+
+async function carryOver(
+  root: string,
+  task: Task,
+  { target, branch }: Branches,
+  onto: string,
+): Promise<{ changes: Changes; conflicts: string[] }> {
   const theirs = await versionsIn(root, onto, Object.keys(task.changes))
   const changes = new Map<string, Change>()
   const conflicts: string[] = []
@@ -49,7 +65,9 @@ async function carryOver(root: string, task: Task, onto: string): Promise<{ chan
       const merged = await mergeVersions(root, before, change.before, change.after, [target, branch].map(shortName))
       const { authored: _authored, ...plain } = change
       if (merged?.isClean) changes.set(path, { ...change, before, after: merged.version, authored: authoredIn(change) })
-      else changes.set(path, { ...plain, before, ...(merged && { after: merged.version, conflict: true }) })
+      else if (merged) changes.set(path, { ...plain, before, after: merged.version, conflict: true })
+      // The file stays as it is, but no judge has seen what it now replaces.
+      else changes.set(path, { ...change, before, authored: `${change.after} over ${before}` })
       if (!merged?.isClean)
         conflicts.push(`${path}: ${merged ? 'it has conflict markers' : describeClash(before, change)}`)
     }
@@ -58,7 +76,7 @@ async function carryOver(root: string, task: Task, onto: string): Promise<{ chan
   const tree = await treeWith(root, onto, versionsOf(Object.fromEntries(changes), 'after'))
   for (const [path, change] of Object.entries((await compareTrees(root, onto, tree)).changes)) {
     if (changes.has(path)) continue
-    changes.set(path, change)
+    changes.set(path, mayWrite(scopeOf(task), path) ? change : { ...change, outside: true })
     conflicts.push(`${path}: it is new there, and this change has a file or a folder in its way`)
   }
   return { changes: Object.fromEntries(changes), conflicts }

@@ -3,7 +3,8 @@ import { recordChanges } from '../../engine/runs.ts'
 import { snapshot } from '../../git/trees.ts'
 import { audit } from '../changes.ts'
 import type { JobAtHand } from '../job.ts'
-import { checkpoint, sweep, workIn, worktreeOf } from './keep.ts'
+import { checkpoint, putOnBranch, sweep, workIn, worktreeOf } from './keep.ts'
+import { onNewest } from './rebase.ts'
 
 /** Takes in what a run has changed that never reported. */
 export async function recordUnreported(hand: JobAtHand): Promise<void> {
@@ -23,8 +24,11 @@ export async function rest(hand: JobAtHand): Promise<void> {
 export async function resume(hand: JobAtHand): Promise<void> {
   const { crew, task, dir } = hand
   const worktree = worktreeOf(task)
-  const work = await workIn(crew.root, task, worktree, await snapshot(dir), [])
-  hand.commit((d) =>
-    d.emit({ type: 'worktree.resumed', task: task.id, base: worktree.base, changes: task.changes, ...work }),
-  )
+  const { base = worktree.base, changes = task.changes } =
+    (await workIn(crew.root, task, worktree, await snapshot(dir), [])) ?? {}
+  const work = await onNewest(crew.root, task, worktree, { base, changes })
+  const isRebased = work.base !== base
+  // The files are about to be overwritten.
+  if (isRebased) await putOnBranch(crew.root, { ...task, changes, worktree: { ...worktree, base } })
+  hand.commit((d) => d.emit({ type: isRebased ? 'worktree.rebased' : 'worktree.resumed', task: task.id, ...work }))
 }
