@@ -104,19 +104,21 @@ steps:
 })
 
 test('stop in the middle of a build ends the wait, and the next start goes on with what was written', async () => {
-  let isStopped = false
+  let turns = 0
+  let isThinking = false
   const parts = {
     async *build(cue, crew) {
-      yield* crew.edit(isStopped ? 'src/A.js' : 'src/draft.js', 'A\n')
-      if (!isStopped) yield bash('tail -f /dev/null')
+      const isFirst = turns++ === 0
+      yield* crew.edit(isFirst ? 'src/draft.js' : 'src/A.js', 'A\n')
+      isThinking = true
+      if (isFirst) await new Promise(() => {})
       yield report(cue)
     },
   }
-  const crew = await lanes('claude', { A: {} }, parts, { allow: ['Bash(tail *)'] })
+  const crew = await lanes('claude', { A: {} }, parts)
   const waiting = crew.run('start', '--autonomous', '--wait')
-  await crew.until('the builder to hang', () => crew.processes().some(({ command }) => command === 'tail -f /dev/null'))
+  await crew.until('the builder to have written', () => isThinking)
   await crew.ok('stop', '--force')
-  isStopped = true
   expect((await waiting).code).toBe(1)
   await crew.ok('start', '--autonomous', '--wait')
   expect(crew.committed()).toEqual(['docs/delivered.json', 'docs/plans/A.md', 'src/A.js', 'src/draft.js'])
