@@ -22,7 +22,7 @@ export const CHOICES: Record<AskKind, string> = {
   unverified: GRANT_CHOICES,
   approval: GRANT_CHOICES,
   step: 'yes passes the step, no fails it, and other text sends it back with your guidance',
-  workspace: 'yes tries again, and no leaves the files as they are',
+  workspace: 'yes tries again, and no gives up and leaves the files as they are',
   budget: 'yes allows as much again, and no gives the task up or ends the day',
   question: 'any text is passed on',
   permission: 'yes allows it once, no refuses, and other text refuses with your reason',
