@@ -1,6 +1,7 @@
 // `codex app-server`: Codex without its terminal interface, which speaks JSON-RPC on stdio, a message a line.
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { JobFailed } from '../../errors.ts'
+import { eachLine } from '../../system/lines.ts'
 import { parseLine } from '../lines.ts'
 
 export interface Message<Params = Record<string, unknown>> {
@@ -38,15 +39,9 @@ export class AppServer {
   ) {
     const child = spawn(program, ['app-server', ...args], { cwd })
     this.child = child
-    let [partial, printed] = ['', '']
+    let printed = ''
     child.stdin.on('error', () => {})
-    // Not readline, which also breaks at the separators that JSON text may hold.
-    child.stdout.setEncoding('utf8').on('data', (chunk: string) => {
-      const lines = chunk.split('\n')
-      lines[0] = partial + lines[0]
-      partial = lines.pop() ?? ''
-      for (const line of lines) this.receive(line)
-    })
+    eachLine(child.stdout, (line) => this.receive(line))
     child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
       printed = (printed + chunk).slice(-KEPT_CHARACTERS)
     })

@@ -3,7 +3,6 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { appendFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { createInterface } from 'node:readline'
 import type { Readable } from 'node:stream'
 import { headlessAgent } from '../../agents/headless.ts'
 import { grantToRun } from '../../engine/checks.ts'
@@ -20,6 +19,7 @@ import { logFile } from '../../inbox/run-log.ts'
 import { packagePath } from '../../package.ts'
 import { readIfThere } from '../../system/files.ts'
 import { identityEnv, OWNER_VARIABLE, RUN_VARIABLE } from '../../system/identity.ts'
+import { eachLine } from '../../system/lines.ts'
 import { identify } from '../../system/process.ts'
 import { withoutSecrets } from '../../system/secrets.ts'
 import { readText } from '../../system/text.ts'
@@ -104,7 +104,7 @@ function moneyLeft(run: Run, limit: number | undefined): number | null {
 function capture(root: string, input: Readable, file: string, env: Record<string, string>): Promise<unknown> {
   const path = join(root, file)
   writeFileSync(path, '')
-  const lines = createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY }).on('line', (line) => {
+  return eachLine(input, (line) => {
     try {
       appendFileSync(path, `${withoutSecrets(line, env)}\n`)
     } catch (error) {
@@ -112,5 +112,4 @@ function capture(root: string, input: Readable, file: string, env: Record<string
       logFailure(root, error)
     }
   })
-  return once(lines, 'close')
 }
