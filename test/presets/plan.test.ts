@@ -119,7 +119,7 @@ test.each(['before', 'during'])(
     if (when === 'before') await crew.begin()
     await crew.write(CART)
     await crew.ok('report', 'OLD.plan.1', '--verdict=pass')
-    expect((await starting).code).toBe(0)
+    expect(await starting).toMatchObject({ code: 1, stderr: expect.stringContaining('will start with the next') })
     expect(Object.keys(crew.state().tasks).sort()).toEqual(['OLD', 'PLAN-1'])
     await crew.ok('start', '--until=plan')
     await crew.opened('CART-1.plan.1')
