@@ -1,3 +1,5 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { CONFIG, configured, refusal } from '../scaffold/project.ts'
 import { sandbox } from '../support/sandbox.ts'
@@ -94,7 +96,10 @@ test.each(['sync', 'sync --watch', 'roles'])('%s before init names init', async 
 })
 
 test.each([['init', '--yes'], ['sync'], ['roles'], ['doctor']])('%s outside a repository says so', async (...args) => {
-  expect((await refusal(sandbox({ git: false }), ...args)).join('\n')).toMatch(/not inside a git repository.*git init/s)
+  const box = sandbox({ git: false })
+  // An empty .git above is no repository.
+  mkdirSync(join(box.base, '.git'))
+  expect((await refusal(box, ...args)).join('\n')).toMatch(/not inside a git repository.*git init/s)
 })
 
 test('thousands of unknown keys are refused, the first of them by line', async () => {
