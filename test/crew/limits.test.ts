@@ -8,7 +8,12 @@ import { turnBegan, turnFailed } from '../../src/engine/turns.ts'
 
 function crew() {
   const role = (name) => [name, { name, enabled: true, alwaysOn: true, runner: 'tmux' }]
-  const setup = { lead: 'teamlead', flows: {}, roles: Object.fromEntries(['teamlead', 'dev', 'qa'].map(role)) }
+  const setup = {
+    lead: 'teamlead',
+    flows: {},
+    delivery: { lanes: 1 },
+    roles: Object.fromEntries(['teamlead', 'dev', 'qa'].map(role)),
+  }
   const made = {
     now: 0,
     state: emptyState(),
