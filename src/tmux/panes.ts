@@ -38,7 +38,7 @@ const FORMAT = '#{pane_id}\t#{pane_pid}\t#{pane_dead}\t#{pane_tty}\t#{session_na
 const MARK = / agentcrew:(\w+):(\S+)$/
 const NO_SERVER =
   /no server running|error connecting to .*\((No such file|Connection refused)|server exited|no current target|lost server/
-const REFUSED = /duplicate session|still active|can't find|no such (session|window|pane)/
+const REFUSED = /duplicate session|still active|value: replaced|can't find|no such (session|window|pane)/
 /** A server that is on its way out still takes a client, and then drops it. */
 const SERVER_RETRIES_MS = [100, 400, 1500]
 const LAST_LINES = 15
@@ -69,7 +69,7 @@ export async function startPane(
   dead: Pane | undefined,
   mayStartServer: boolean,
 ): Promise<boolean> {
-  const commands = dead ? respawn(start, dead) : newSession(start)
+  const commands = dead ? [requireSame(dead), ...respawn(start, dead)] : newSession(start)
   for (let tries = 0; ; tries++) {
     const started = await tryTmux(server, commands, mayStartServer)
     if (started.ok) return true
@@ -83,6 +83,11 @@ export async function startPane(
 /** With several words tmux runs the program itself, and not through the user's shell. */
 function programOf({ crew, role, cwd, argv }: PaneStart): string[] {
   return ['-c', literal(cwd), ...argv, `agentcrew:${crew}:${role}`]
+}
+
+/** A pane may have been started again, and died again, since it was seen. Then this fails, and stops what follows it. */
+function requireSame({ id, pid }: Pane): TmuxCommand {
+  return ['set-option', '-p', '-F', '-t', id, 'remain-on-exit', `#{?#{==:#{pane_pid},${pid}},on,replaced}`]
 }
 
 /** The pane may be from an earlier launch, whose files lay elsewhere. */
