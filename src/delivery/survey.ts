@@ -1,4 +1,4 @@
-// The tasks that are written as documents, as a planner and its checker see them.
+// The tasks that are written as documents, with the state of each.
 import type { Crew } from '../crew/crew.ts'
 import { type States, statesOf } from '../crew/views/graph.ts'
 import { readTree, type Tree } from '../documents/tickets.ts'
@@ -12,10 +12,11 @@ export interface Survey {
   delivered: Set<string>
 }
 
-export async function survey({ root, setup, state }: Crew, dir = root): Promise<Survey> {
+/** `paths` are read beside the documents' folder. */
+export async function survey({ root, setup, state }: Crew, dir = root, paths: string[] = []): Promise<Survey> {
   const delivered = await deliveredOn(root, setup.delivery.branch ? `refs/heads/${setup.delivery.branch}` : 'HEAD')
   const byHand = Object.values(state.tasks).flatMap(({ id, document }) => (document ? [] : id))
   const spent = new Set([...delivered, ...byHand])
-  const tree = readTree(dir, setup, [], spent)
+  const tree = readTree(dir, setup, paths, spent)
   return { tree, states: statesOf(tree.tickets, state, delivered), spent, delivered }
 }

@@ -1,10 +1,10 @@
 import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { describeProblem } from '../../config/problems.ts'
-import { describeGraph, graphView, statesOf, withUnmetNeeds } from '../../crew/views/graph.ts'
-import { deliveredOn } from '../../delivery/ledger.ts'
+import { describeGraph, graphView, withUnmetNeeds } from '../../crew/views/graph.ts'
+import { survey } from '../../delivery/survey.ts'
 import { readSelection, selected } from '../../documents/selection.ts'
-import { readTree, requireSound } from '../../documents/tickets.ts'
+import { requireSound } from '../../documents/tickets.ts'
 import { BadInput, unless } from '../../errors.ts'
 import { writeFile } from '../../system/files.ts'
 import { viewCrew } from '../open-crew.ts'
@@ -13,14 +13,11 @@ import type { Invocation } from '../spec.ts'
 
 export async function run({ cwd, args, flags }: Invocation<{ html?: string; json?: boolean }>): Promise<void> {
   const page = flags.html === undefined ? undefined : pagePath(cwd, flags.html)
-  const { root, setup, state } = await viewCrew(cwd)
-  const selection = readSelection(root, cwd, setup, args)
-  const delivered = await deliveredOn(root, setup.delivery.branch ? `refs/heads/${setup.delivery.branch}` : 'HEAD')
-  const byHand = Object.values(state.tasks).flatMap(({ id, document }) => (document ? [] : id))
-  const tree = readTree(root, setup, selection.paths, new Set([...delivered, ...byHand]))
+  const crew = await viewCrew(cwd)
+  const selection = readSelection(crew.root, cwd, crew.setup, args)
+  const { tree, states } = await survey(crew, crew.root, selection.paths)
   for (const remark of tree.remarks) warn(printable(describeProblem(remark)))
   requireSound(tree)
-  const states = statesOf(tree.tickets, state, delivered)
   const chosen = selected(tree, selection)
   const tickets = withUnmetNeeds(chosen, tree.tickets, states)
   if (page) writeFile(page, (await import('../../crew/views/graph-picture.ts')).pictureOf(tickets, states))

@@ -5,7 +5,7 @@ import { appendFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Readable } from 'node:stream'
 import { headlessAgent } from '../../agents/headless.ts'
-import { grantToRun } from '../../engine/checks.ts'
+import { isApproved } from '../../engine/checks.ts'
 import { triesOf } from '../../engine/headless.ts'
 import { requireRole, requireTask, stepOf } from '../../engine/select.ts'
 import { dollars } from '../../engine/spend.ts'
@@ -61,7 +61,7 @@ export async function startAgent(crew: Crew, launch: Launch, run: Run): Promise<
     node: launch.node,
     prompt: `${composePrompt(root, setup, role.name)}\n${readText(packagePath('templates', 'runtime', 'headless.md'))}`,
     writes: writesAnything(run.writes),
-    commands: task.check && task.grants.includes(grantToRun(task.check)) ? [task.check] : [],
+    commands: task.check && isApproved(task) ? [task.check] : [],
     maxUsd: moneyLeft(run, stepOf(task, run.step).maxUsd),
     folder: folderOf(launch, run.id),
   })

@@ -3,6 +3,7 @@ import { wavesOf } from '../../engine/graph.ts'
 import type { Mode } from '../../engine/setup.ts'
 import { shortName } from '../../git/history.ts'
 import type { BatchPlan } from '../batch.ts'
+import { counted } from './graph.ts'
 import { table } from './layout.ts'
 
 export interface BatchView {
@@ -34,7 +35,6 @@ export function batchViewOf({ batch: { lanes, order }, found, due }: BatchPlan):
 
 export function describeBatch({ branch, mode, lanes, until, tasks }: BatchView): string {
   if (!tasks.length) return `There is nothing to do: ${branch} has all of these.`
-  const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
   const end = until
     ? `up to the step ${until}`
     : mode === 'supervised'
@@ -45,5 +45,5 @@ export function describeBatch({ branch, mode, lanes, until, tasks }: BatchView):
     ...(scope.length ? [['', '', `  scope: ${scope.join(', ')}`]] : []),
     ...(check ? [['', '', `  check: ${check}`]] : []),
   ])
-  return `${plural(tasks.length, 'ticket')} for ${branch}, in ${plural(lanes, 'lane')}, ${end}:\n${table(rows, '  ')}`
+  return `${counted(tasks.length, 'ticket')} for ${branch}, in ${counted(lanes, 'lane')}, ${end}:\n${table(rows, '  ')}`
 }
