@@ -38,7 +38,6 @@ export function needClients() {
 }
 
 export function needForgeTools() {
-  needClients()
   provide('openapi', "GitHub's OpenAPI description", (folder, scratch) => {
     // The package unpacks to 400 MB, of which one file of 13 MB is needed.
     run(['npm', 'pack', '--silent', '--dry-run=false', DESCRIPTION], scratch)

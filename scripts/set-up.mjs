@@ -1,5 +1,5 @@
 // node scripts/set-up.mjs [demo|test]. With no argument it installs only the dependencies.
-import { needForgeTools } from './forge-tools.mjs'
+import { needClients, needForgeTools } from './forge-tools.mjs'
 import { needAgents, needDependencies, needPrograms } from './prerequisites.mjs'
 
 // The tests start roles under fish, complete in zsh, try the macOS way to find who holds a port, and open the dashboard in a browser.
@@ -14,4 +14,7 @@ if (programs) {
   needPrograms(programs)
   needAgents()
 }
-if (process.argv[2] === 'test') needForgeTools()
+if (process.argv[2] === 'test') {
+  needClients()
+  needForgeTools()
+}

@@ -11,7 +11,7 @@ export interface Stage {
   steps: Step[]
 }
 
-export interface Surroundings {
+interface Surroundings {
   workspace: Flow['workspace'] | 'domain' | undefined
   roles: Record<string, Role>
   flows: string[]

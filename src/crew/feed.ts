@@ -8,7 +8,7 @@ import { ticks } from '../system/ticks.ts'
 import { type Usage, usageOf } from './views/cost.ts'
 
 /** It rises only if a type or a field is removed or changes its meaning. */
-export const EVENTS_VERSION = 1
+const EVENTS_VERSION = 1
 
 /** For a journal whose folder cannot be watched, such as one that is not there yet. */
 const LOOK_MS = 250

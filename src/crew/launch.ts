@@ -121,7 +121,7 @@ async function findPrograms(root: string, needed: string[]): Promise<Pick<Launch
 }
 
 /** Onboarding is due while a file that its flow writes is missing. */
-export function isOnboardingDue(root: string, setup: Setup): boolean {
+function isOnboardingDue(root: string, setup: Setup): boolean {
   const steps = setup.flows[setup.onboardingFlow ?? '']?.steps ?? []
   return steps.some(({ output, role }) => output && isAgent(setup, role) && !existsSync(join(root, output)))
 }

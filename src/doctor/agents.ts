@@ -17,7 +17,7 @@ const CHECKS: Record<AgentName, Checks> = {
 }
 
 /** One that is missing is another check's to name. */
-export function agentsAmong(programs: string[]): AgentName[] {
+function agentsAmong(programs: string[]): AgentName[] {
   return AGENTS.filter((agent) => programs.includes(agent) && isInstalled(agent))
 }
 

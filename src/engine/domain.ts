@@ -6,7 +6,7 @@ import { lookUp, roleFor } from './select.ts'
 import type { Setup } from './setup.ts'
 import type { Task, TaskDefinition } from './state.ts'
 
-export interface Card {
+interface Card {
   /** What the role is called here, such as "fact-checker". */
   title: string
   /** The craft. */

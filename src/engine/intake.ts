@@ -45,7 +45,7 @@ export interface Kept {
   forgotten?: true
 }
 
-export interface Sweep {
+interface Sweep {
   process: ProcessId
   limit: Limit
   /** What the crew had spent in all when it began. */

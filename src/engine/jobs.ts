@@ -22,7 +22,7 @@ import { withdrawRuns } from './tasks.ts'
 import { hasWorkspace } from './worktree.ts'
 
 /** What is done to a workspace between runs. */
-export type Chore = 'shelve' | 'restore' | 'prepare' | 'rest' | 'resume' | 'remove'
+type Chore = 'shelve' | 'restore' | 'prepare' | 'rest' | 'resume' | 'remove'
 export type Job = { kind: Action | 'serve'; run: Run } | { kind: Chore; run?: undefined }
 
 /** Workers that may die on one job before the user is asked. A commit that is half made is worth more tries. */

@@ -6,7 +6,7 @@ import { CREW, type Report, type Task } from './state.ts'
 import { endTask } from './tasks.ts'
 
 /** The grant with which a task may land although no test ran. */
-export const UNVERIFIED = 'unverified'
+const UNVERIFIED = 'unverified'
 
 /** How often a change made after the verdicts may send a task back to its judges. */
 const MAX_VOIDS = 2

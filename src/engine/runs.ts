@@ -11,7 +11,7 @@ import { type Changes, type Report, type Run, type State, type Task, VERDICTS } 
 import { hasWorkspace } from './worktree.ts'
 import { writesAnything } from './writes.ts'
 
-export interface AcceptanceRow {
+interface AcceptanceRow {
   met: boolean
   evidence: string
 }

@@ -41,7 +41,7 @@ function isAtAgent(setup: Setup, task: Task): boolean {
 }
 
 /** Makes the task wait for the user or the next sweep, if its step would spend more. */
-export function holdForSweep(d: Decision, task: Task, why: string): boolean {
+function holdForSweep(d: Decision, task: Task, why: string): boolean {
   const isGoverned = isSwept(d.state, task) || isSweepingAlone(d.state)
   if (!isGoverned || !isOpen(task) || !isAtAgent(d.setup, task)) return false
   const text = `${why}, so ${task.id} waits at ${task.stage} for the next one. Let it go on without a sweep?`

@@ -19,7 +19,7 @@ import { CREW, type Outcome, type State, type Task, type TaskDefinition } from '
 
 export type NewTask = Pick<TaskDefinition, 'title'> & Partial<Omit<TaskDefinition, 'id'>>
 
-export const DEFAULT_PRIORITY = 2
+const DEFAULT_PRIORITY = 2
 export const MAX_DOCUMENT_BYTES = 256 * 1024
 const MAX_TITLE_LENGTH = 200
 const ONBOARDING = 'ONBOARDING'

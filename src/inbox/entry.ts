@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto'
 import type { Event } from '../engine/events.ts'
 import { JobFailed } from '../errors.ts'
 
-export const JOURNAL_VERSION = 1
+const JOURNAL_VERSION = 1
 
 export function checksumOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16)

@@ -22,7 +22,7 @@ const HEADINGS = {
   cancelled: 'Given up',
   returned: 'Left to the next sweep',
 }
-export type Result = keyof typeof HEADINGS
+type Result = keyof typeof HEADINGS
 
 const REFUSALS: Partial<Record<Refusal, string>> = {
   stranger: 'Neither written nor labelled by someone with write access',
@@ -33,7 +33,7 @@ const REFUSALS: Partial<Record<Refusal, string>> = {
 const MAX_DETAIL = 800
 const MAX_LISTED = 30
 
-export interface Entry {
+interface Entry {
   task: string
   issue: Source
   title: string

@@ -18,7 +18,7 @@ export interface Issue {
   updatedAt: string
 }
 
-export interface Comment {
+interface Comment {
   id: number
   body: string
   author: string | null
@@ -26,7 +26,7 @@ export interface Comment {
   updatedAt: string
 }
 
-export interface IssueFilter {
+interface IssueFilter {
   /** Without it, open and closed. */
   isOpen?: boolean
   /** It must have all of them. */

@@ -5,7 +5,7 @@ import { expect, inject } from 'vitest'
 
 export const SAMPLES = Number(process.env.BENCH_SAMPLES ?? 30)
 
-export function quantile(values, share) {
+function quantile(values, share) {
   return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1]
 }
 

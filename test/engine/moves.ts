@@ -14,7 +14,7 @@ const taskId = (w, n) => pick(Object.keys(w.state.tasks), n) ?? 'TASK-9'
 const verdictOf = (n) => ({ 97: 'blocked', 96: 'maybe' })[n] ?? (n % 7 === 6 ? 'fail' : 'pass')
 
 export const contentOf = ({ changes }) => changes['a.js']?.after ?? 'nothing'
-export const treeOf = (w, task) => `${contentOf(task)} on ${w.head ?? 0}`
+const treeOf = (w, task) => `${contentOf(task)} on ${w.head ?? 0}`
 
 function reportOn(w, run, verdict, n, reporter) {
   const task = w.state.tasks[run.task]

@@ -16,7 +16,7 @@ export const row = (key, { executor = 'backend', needs = 'none' } = {}) =>
 
 export const list = (...rows) => `# Tasks\n\n## Phase 1: All of it\n\n${rows.join('')}`
 
-export const standalone = `# Task 001: Round the totals
+const standalone = `# Task 001: Round the totals
 
 - Status: Not Started
 - Executor: backend

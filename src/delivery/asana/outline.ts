@@ -12,7 +12,7 @@ export interface Entry {
   isDone: boolean
 }
 
-export interface Module extends Entry {
+interface Module extends Entry {
   tickets: Entry[]
 }
 

@@ -3,7 +3,7 @@ import { type Field, fieldsIn } from './fields.ts'
 import { hasText, headingOf, type Page, type Span } from './page.ts'
 import type { Status } from './status.ts'
 
-export type Counter = Status | 'Total'
+type Counter = Status | 'Total'
 
 /** The statuses to count: of the page's tasks, of its stories, or of the tasks that a row of a table names. */
 export interface Counted {

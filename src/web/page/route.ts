@@ -11,7 +11,7 @@ export function hrefOf(view: string, subject?: string): string {
   return `#/${view}${subject ? `/${encodeURIComponent(subject)}` : ''}`
 }
 
-export function routeOf(hash: string): Route {
+function routeOf(hash: string): Route {
   const [view = '', subject = ''] = hash.replace(/^#\/?/, '').split('/')
   try {
     return { view, subject: decodeURIComponent(subject) }

@@ -1,0 +1,18 @@
+export default {
+  entry: [
+    'src/**/*.entry.ts!',
+    'src/{cli/main,api/index}.ts!',
+    'src/web/page/{page.tsx,lexer.ts,styles/page.css}!',
+    'scripts/docs/pages.mjs',
+    'test/**/*.{test,bench}.ts',
+    'test/bench/detect.mjs',
+  ],
+  project: ['src/**!', '{scripts,test}/**'],
+  // Style sheets import each other, and the fonts.
+  compilers: {
+    css: (text) =>
+      [...text.matchAll(/(?:@import |url\()("[@.][^"]+")/g)].map(([, path]) => `import ${path}`).join('\n'),
+  },
+  // The tests install it.
+  ignoreBinaries: ['agentcrew'],
+}
