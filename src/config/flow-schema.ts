@@ -1,7 +1,9 @@
 // A file in flows/. The validator, the JSON Schema for editors and docs/config-reference.md all come from here.
+
 import { posix } from 'node:path'
 import * as z from 'zod'
 import { ACTIONS } from '../engine/flow.ts'
+import { isWithin } from '../engine/paths.ts'
 import {
   asKeyword,
   choice,
@@ -28,7 +30,7 @@ function isOpenToOutput(path: string): boolean {
   // Case is ignored, as it is by the file systems of macOS.
   const parts = path.toLowerCase().split('/')
   if (['', '.', '..', '~'].includes(parts[0] ?? '') || path.endsWith('/') || path.includes('\\')) return false
-  return !parts.includes('.git') && !`${parts.join('/')}/`.startsWith(`${INBOX_DIR}/`)
+  return !parts.includes('.git') && !isWithin(parts.join('/'), INBOX_DIR)
 }
 
 const output = z.preprocess(

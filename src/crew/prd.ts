@@ -1,6 +1,8 @@
 // Finds and reads the document that `plan` is given.
+
 import { readFileSync, realpathSync, statSync } from 'node:fs'
 import { basename, join, relative, resolve } from 'node:path'
+import { leadsOutside } from '../engine/paths.ts'
 import { BadInput, unless } from '../errors.ts'
 import { listFolder } from '../system/files.ts'
 import { decodeText } from '../system/text.ts'
@@ -38,7 +40,7 @@ export function readPrd(root: string, cwd: string, given: string | undefined): P
     )
   }
   const path = relative(root, realpathSync(file))
-  if (path.startsWith('../')) return { name: basename(file), copy: text }
+  if (leadsOutside(path)) return { name: basename(file), copy: text }
   // Only UTF-16 has such a byte and still came out as text.
   return bytes.includes(0) ? { name: path, copy: text } : { name: path }
 }

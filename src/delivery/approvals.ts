@@ -1,4 +1,5 @@
 // What only the user can let into a commit. An approval is for the file as it was shown, and for no later version.
+import { counted } from '../crew/views/layout.ts'
 import { authoredIn, fingerprintOf, pathsWhere, versionsOf } from '../engine/changes.ts'
 import type { Result } from '../engine/runs.ts'
 import type { Change, Task } from '../engine/state.ts'
@@ -91,7 +92,7 @@ export async function missingApprovals(
     ? `\`git diff ${shortName(worktree.target)}...${shortName(worktree.branch)}\` shows it, and it runs in ${worktree.path}.`
     : 'It is in your checkout.'
   const count = Object.keys(changes).length
-  const summary = `"${task.title}" is ready to land: ${count} ${count === 1 ? 'file' : 'files'}, +${added} -${deleted}.\n${where}`
+  const summary = `"${task.title}" is ready to land: ${counted(count, 'file')}, +${added} -${deleted}.\n${where}`
   return toResult([
     ...outsideScope(task),
     ...(worktree ? [] : await usersWork(root, task, committed)),

@@ -1,6 +1,8 @@
 // Telling a task's changes from everyone else's, in a checkout that they share.
+
 import { KNOWLEDGE_DIR } from '../config/paths.ts'
 import { mergeChanges, pathsWhere } from '../engine/changes.ts'
+import { isWithin } from '../engine/paths.ts'
 import { isWritingRun } from '../engine/runs.ts'
 import type { Change, Changes, Task } from '../engine/state.ts'
 import { type Worktree, workspaceOf } from '../engine/worktree.ts'
@@ -124,10 +126,6 @@ export async function undoneWork(root: string, changes: Changes, committed: Vers
   return undone
 }
 
-function isWithin(path: string, folder: string): boolean {
-  return !folder || `${path}/`.startsWith(`${folder}/`)
-}
-
 function foldersOf(path: string): string[] {
   return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
 }
@@ -149,7 +147,7 @@ export async function othersChanges(
 
 /** Roles keep notes at any time, and those are the user's to commit. */
 function isNote(path: string): boolean {
-  return path.startsWith(`${KNOWLEDGE_DIR}/`)
+  return isWithin(path, KNOWLEDGE_DIR)
 }
 
 export function listPaths(paths: string[]): string {

@@ -1,7 +1,9 @@
 // The proof, against git, that a task which writes documents has changed none that it found.
+
 import { cpSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathsWhere, versionsOf } from '../engine/changes.ts'
+import { isWithin } from '../engine/paths.ts'
 import type { Result } from '../engine/runs.ts'
 import type { Change, Changes } from '../engine/state.ts'
 import { commitOf, compareTrees, objectOf, snapshot, versionsIn } from '../git/trees.ts'
@@ -28,7 +30,7 @@ export async function proveOnlyAdded(hand: JobAtHand): Promise<Proof> {
   const { folder, picture, checklists } = hand.crew.setup.documents
   // Checklists grow inside their files, so there `validate` holds a plan to the tasks that it found.
   const mayEdit = checklists && !hand.task.pinned?.steps.some(({ addOnly }) => addOnly)
-  const isDocument = (path: string): boolean => !mayEdit && path.startsWith(`${folder}/`) && path !== picture
+  const isDocument = (path: string): boolean => !mayEdit && isWithin(path, folder) && path !== picture
   const undone = await undo(hand, ({ before, outside }, path) => outside || (before !== null && isDocument(path)))
   const { origin, changes, grants } = hand.task
   const workspace = hand.dir

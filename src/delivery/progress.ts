@@ -1,4 +1,5 @@
 // The statuses in epics, stories and task lists: in a landing's commit, and in the files that the user is editing.
+
 import { readFileSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
@@ -11,6 +12,7 @@ import { dependencyPaths, readFiles } from '../documents/checklists/read.ts'
 import type { Standing } from '../documents/checklists/status.ts'
 import { idKey } from '../documents/ids.ts'
 import { versionsOf } from '../engine/changes.ts'
+import { isWithin } from '../engine/paths.ts'
 import { asksWhere } from '../engine/select.ts'
 import type { Setup } from '../engine/setup.ts'
 import type { Landing, State, Task } from '../engine/state.ts'
@@ -29,7 +31,7 @@ async function checklistsIn(
 ): Promise<Versions> {
   const versions = await filesUnder(root, tree, [folder, ...others, ...dependencyPaths(folder, others)])
   const isHidden = (path: string): boolean =>
-    path.startsWith(`${folder}/`) && /\/(\.|node_modules\/)/.test(path.slice(folder.length))
+    isWithin(path, folder) && /\/(\.|node_modules\/)/.test(path.slice(folder.length))
   return new Map([...versions].filter(([path]) => kindOf(path) && !isHidden(path)))
 }
 
@@ -50,7 +52,7 @@ export async function progressFor(
   const { folder } = setup.documents
   const versions = await checklistsIn(root, parent, folder, task.document ? [task.document] : [])
   for (const [path, version] of versionsOf(task.changes, 'after')) {
-    if (versions.has(path) || (kindOf(path) && path.startsWith(`${folder}/`))) versions.set(path, version)
+    if (versions.has(path) || (kindOf(path) && isWithin(path, folder))) versions.set(path, version)
   }
   const changed: Versions = new Map()
   for (const [path, bytes] of withProgress(

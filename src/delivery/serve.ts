@@ -1,8 +1,10 @@
 // The dev server, for as long as a run needs it.
+
 import { get as getHttp } from 'node:http'
 import { get as getHttps } from 'node:https'
 import { join } from 'node:path'
 import { settle } from '../crew/reconcile.ts'
+import { isWithin } from '../engine/paths.ts'
 import type { Result } from '../engine/runs.ts'
 import type { Setup } from '../engine/setup.ts'
 import type { Run } from '../engine/state.ts'
@@ -58,7 +60,7 @@ function onPort(devserver: Devserver, port: number | undefined): Devserver {
 async function strangerAt({ dir, task }: JobAtHand, port: number): Promise<Result | undefined> {
   const holder = await portHolder(port)
   const grant = `port:${port}`
-  if (`${holder?.cwd}/`.startsWith(`${dir}/`) || task.grants.includes(grant)) return undefined
+  if (isWithin(holder?.cwd ?? '', dir) || task.grants.includes(grant)) return undefined
   const who = holder ? `process ${holder.pid} (${holder.command.slice(0, 100)})` : 'a process that cannot be seen'
   const body = `Port ${port} is held by ${who}, which does not run in this checkout. End it first, unless it is the server to test.`
   return { verdict: 'blocked', body, wants: [grant] }

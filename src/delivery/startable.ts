@@ -1,6 +1,8 @@
 // Which of the tickets that `start` is given must wait for something other than their needs.
+
 import type { Crew } from '../crew/crew.ts'
 import type { Ticket, Tree } from '../documents/tickets.ts'
+import { isWithin } from '../engine/paths.ts'
 import { openTasks } from '../engine/select.ts'
 import { checklistIdsIn } from './progress.ts'
 
@@ -23,7 +25,7 @@ export async function startable(
   if (plan) {
     const earlier = await checklistIdsIn(root, setup, plan.origin)
     const isPlanned = ({ id, document }: Ticket): boolean =>
-      document.startsWith(`${setup.documents.folder}/`) &&
+      isWithin(document, setup.documents.folder) &&
       !state.tasks[id] &&
       (!earlier.has(id) || plan.changes[document]?.before === null)
     for (const ticket of open.filter(isPlanned)) remark(ticket, `${plan.id} is not approved yet`)

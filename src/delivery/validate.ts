@@ -1,4 +1,5 @@
 // The action `validate`: holds what a role has written as documents to the rules, before the user reads it.
+
 import { join } from 'node:path'
 import { type Problem, refusal } from '../config/problems.ts'
 import { describeGraph, graphView, withUnmetNeeds } from '../crew/views/graph.ts'
@@ -9,6 +10,7 @@ import { idKey } from '../documents/ids.ts'
 import { plannedProblems } from '../documents/planned.ts'
 import type { Ticket } from '../documents/tickets.ts'
 import { mergeChanges, versionsOf } from '../engine/changes.ts'
+import { isWithin } from '../engine/paths.ts'
 import { type Result, recordChanges } from '../engine/runs.ts'
 import { readBlobs } from '../git/blobs.ts'
 import { compareTrees, snapshot, versionsIn } from '../git/trees.ts'
@@ -65,7 +67,7 @@ async function checklistProblems(
 ): Promise<Problem[]> {
   const { folder } = crew.setup.documents
   const files = readFiles(dir, folder)
-  const changed = Object.keys(task.changes).filter((path) => path.startsWith(`${folder}/`))
+  const changed = Object.keys(task.changes).filter((path) => isWithin(path, folder))
   const untouched = [...files].filter(([path]) => !changed.includes(path))
   const found = new Map([...untouched, ...(await readBlobs(dir, versionsOf(task.changes, 'before', changed)))])
   return planProblems(outlineOf(found, folder), outlineOf(files, folder), own, new Set([...delivered].map(idKey)))

@@ -1,4 +1,5 @@
 import { quote } from 'shlex'
+import { isWithin } from '../engine/paths.ts'
 import type { CommandName } from '../engine/setup.ts'
 import { isFrontEnd, single } from './layout.ts'
 import type { Project } from './projects.ts'
@@ -44,7 +45,7 @@ function commandsOf(project: Project): Commands {
 
 /** A script at the root speaks for the sub-folders too, unless all it does is to go into other ones. */
 function leavesOut({ calls = [] }: Command, { project }: Placed): boolean {
-  return calls.every(({ folder }) => !folder.isRoot && !`${folder.path}/`.startsWith(`${project.folder.path}/`))
+  return calls.every(({ folder }) => !folder.isRoot && !isWithin(folder.path, project.folder.path))
 }
 
 function inTurn(commands: Placed[]): Command | undefined {

@@ -1,9 +1,11 @@
 // `documents.disjoint`: tickets that could run at the same time may not be able to write the same file.
+
 import { statSync } from 'node:fs'
 import { join } from 'node:path'
 import { companionsOf, type Node } from '../engine/graph.ts'
+import { patternOf } from '../engine/writes.ts'
 import { unless } from '../errors.ts'
-import { type IsFile, isComparable, mayMeet, PathFinder, patternOf, type Region, regionsOf } from './regions.ts'
+import { type IsFile, isComparable, mayMeet, PathFinder, type Region, regionsOf } from './regions.ts'
 
 const MAX_STEPS = 3_000_000
 /** The pairs grow with the square of the tickets, and only the first are shown. */

@@ -17,7 +17,7 @@ export function plannedProblems(root: string, documents: Documents, tickets: Tic
     const problems = spentKeys.has(idKey(id)) ? [problem(`id ${id} belongs to earlier work. Take a new one.`)] : []
     if (!planned) return problems
     const index = posix.join(posix.dirname(document), planned.index)
-    if (!patternOf(planned.path, id).test(document.slice(folder.length + 1))) {
+    if (!formOf(planned.path, id).test(document.slice(folder.length + 1))) {
       problems.push(problem(`Its path must be of the form ${folder}/${planned.path.replace('<id>', id)}. Move it.`))
     } else if (!existsSync(join(root, index))) problems.push(problem('This file is missing.', index))
     const at = (key: string, message: string): Problem => problem(`${key} ${message}`)
@@ -26,7 +26,7 @@ export function plannedProblems(root: string, documents: Documents, tickets: Tic
 }
 
 /** In `form`, `<id>` is the ticket's id, `<NN>` a number, and any other word in angle brackets a name. */
-function patternOf(form: string, id: string): RegExp {
+function formOf(form: string, id: string): RegExp {
   const literal = (text: string): string => text.replace(/[^\w<>]/g, '\\$&')
   const known: Record<string, string> = { '<id>': literal(id), '<NN>': '\\d+' }
   return new RegExp(`^${literal(form).replace(/<\w+>/g, (word) => known[word] ?? '[^/]+')}$`, 'i')

@@ -1,4 +1,5 @@
 // The paths that a scope covers, as `matches` reads it, and whether two scopes cover a common one.
+import { patternOf } from '../engine/writes.ts'
 import { automatonOf, type Place } from './automaton.ts'
 
 /** What one glob matches, less what the `!` globs after it take away. A scope is the union of its regions. */
@@ -18,11 +19,6 @@ export type IsFile = (pattern: string) => boolean
 const SPECIAL = /[*?[\]{}()!+@|\\"^$]/
 /** No one means a file that has these in its name. */
 const WILDCARDS = /[*?{}]/
-
-export function patternOf(glob: string): string {
-  const pattern = glob.replace(/^!?(\.?\/)?/, '').replace(/\/$/, '')
-  return pattern === '' || pattern === '.' ? '**' : pattern
-}
 
 /** `!(…)` and the look-arounds of regular expressions are beyond the automaton. */
 export function isComparable(glob: string): boolean {

@@ -1,8 +1,10 @@
 // Which tickets a command line means.
-import { createHash } from 'node:crypto'
+
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { isAbsolute, join, posix, relative, resolve } from 'node:path'
 import type { Batch } from '../engine/batch.ts'
+import { digest } from '../engine/digest.ts'
+import { isWithin, leadsOutside } from '../engine/paths.ts'
 import type { Setup } from '../engine/setup.ts'
 import { BadInput, unless } from '../errors.ts'
 import { listFolder } from '../system/files.ts'
@@ -61,7 +63,7 @@ function holdsDocuments(path: string): boolean {
 function fromRoot(root: string, place: string): string {
   // A path may reach the repository through a link, as those under /tmp do on macOS.
   const path = [relative(root, place), relative(root, realpathSync(place))].find(
-    (each) => !/^\.\.(\/|$)/.test(each) && !isAbsolute(each),
+    (each) => !leadsOutside(each) && !isAbsolute(each),
   )
   if (path !== undefined) return path
   throw new BadInput(`${place} is outside the repository.`, 'Move the tickets into it, so that git carries them.')
@@ -78,10 +80,12 @@ export function selected({ tickets }: Tree, { paths, ids }: Selection): Ticket[]
       'Run `agentcrew graph` to see the tickets.',
     )
   }
-  const isUnder = (path: string, { document }: Ticket): boolean => `${document}/`.startsWith(`${path}/`)
-  const empty = paths.filter((path) => !tickets.some((ticket) => isUnder(path, ticket)))
+
+  const empty = paths.filter((path) => !tickets.some((ticket) => isWithin(ticket.document, path)))
   const wanted = new Ids(ids)
-  const chosen = tickets.filter((ticket) => wanted.has(ticket.id) || paths.some((path) => isUnder(path, ticket)))
+  const chosen = tickets.filter(
+    (ticket) => wanted.has(ticket.id) || paths.some((path) => isWithin(ticket.document, path)),
+  )
   if (chosen.length && !empty.length) return chosen
   throw new BadInput(
     `There is no ticket in ${empty.join(', ') || 'this selection'}.`,
@@ -100,5 +104,5 @@ export function stampOf(root: string, setup: Setup, paths: string[]): string {
     stats.mtimeMs,
     stats.ctimeMs,
   ])
-  return createHash('sha256').update(JSON.stringify(facts)).digest('hex').slice(0, 16)
+  return digest(JSON.stringify(facts))
 }

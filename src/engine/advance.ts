@@ -11,7 +11,7 @@ import { lostNeed, type Outlook, outlookOf, unmetNeed, waitsFor } from './queue.
 import { flowFor } from './request.ts'
 import { passDeadlines, summon } from './roles.ts'
 import { route } from './routing.ts'
-import { applies, asksWhere, awaitedChildren, isPaused, roleFor } from './select.ts'
+import { applies, asksWhere, awaitedChildren, isPaused, liveRunsOf, roleFor, runId } from './select.ts'
 import type { Role } from './setup.ts'
 import type { Task } from './state.ts'
 import { recentTasks } from './task-table.ts'
@@ -76,11 +76,10 @@ function proceed(d: Decision, task: Task, outlook: Outlook): void {
   } else {
     // A run may have stood in a queue while others used the budget up.
     if (task.runs.some((run) => run.status === 'queued') && !withinBudget(d, task)) return
-    const roles = task.runs.flatMap(({ role, status }) => (role && role !== HUMAN && status !== 'complete' ? role : []))
+    const roles = liveRunsOf(task).flatMap(({ role }) => (role && role !== HUMAN ? role : []))
     const gone = roles.find((role) => !d.setup.roles[role]?.enabled)
     if (!gone) {
-      for (const { role, status, headless } of task.runs)
-        if (role && status !== 'complete' && !headless) summon(d, role)
+      for (const { role, headless } of liveRunsOf(task)) if (role && !headless) summon(d, role)
     } else if (task.stage) {
       // A step that has begun is never skipped in silence.
       const text = `${task.id} waits for ${gone}, which has been disabled. Go on without it?`
@@ -91,7 +90,7 @@ function proceed(d: Decision, task: Task, outlook: Outlook): void {
 
 function startRun(d: Decision, task: Task, step: Step): void {
   const attempt = (task.attempts[step.name] ?? 0) + 1
-  const run = `${task.id}.${step.name}.${attempt}`
+  const run = runId(task.id, step.name, attempt)
   const role = roleFor(task, step)
   const serve = Boolean(role && step.serve && d.setup.devserver && d.setup.commands.dev)
   const writes = writesFor(d, task, step, role)

@@ -4,6 +4,7 @@ import { BadInput } from '../errors.ts'
 import { grantToRun, isApproved } from './checks.ts'
 import { askAboutClosed, type ClosedIssue } from './closed-issues.ts'
 import type { Decision } from './decision.ts'
+import { isWithin } from './paths.ts'
 import { wake } from './request-waits.ts'
 import { asksWhere, isOpen } from './select.ts'
 import type { ForgeName, Mode } from './setup.ts'
@@ -59,8 +60,7 @@ const FIELDS = [
 export function tasksOf({ tasks }: State, { paths, ids }: Pick<Batch, 'paths' | 'ids'>): Task[] {
   const wanted = new Set(ids.map((id) => id.toUpperCase()))
   const isSelected = ({ id, document }: Task): boolean =>
-    document !== undefined &&
-    (wanted.has(id.toUpperCase()) || paths.some((path) => `${document}/`.startsWith(`${path}/`)))
+    document !== undefined && (wanted.has(id.toUpperCase()) || paths.some((path) => isWithin(document, path)))
   return Object.values(tasks).filter(isSelected)
 }
 

@@ -1,5 +1,5 @@
 // The change set: which paths a task has changed in the checkout, from what and to what.
-import { createHash } from 'node:crypto'
+import { digest } from './digest.ts'
 import type { Change, Changes, Version } from './state.ts'
 
 /** Names the content of a change set, whichever commit it is applied to. A judge's verdict binds to this. */
@@ -8,7 +8,7 @@ export function fingerprintOf(changes: Changes): string {
     .filter(([, change]) => !change.output)
     .map(([path, change]) => `${path}\0${authoredIn(change)}`)
     .sort()
-  return createHash('sha256').update(content.join('\0')).digest('hex').slice(0, 16)
+  return digest(content.join('\0'))
 }
 
 /** The file as its author left it, whatever has been merged into it since. */

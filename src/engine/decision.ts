@@ -12,6 +12,12 @@ export interface Clock {
   day: string
 }
 
+/** What a question about the crew needs. A `Decision` is one, and so is a `Crew`. */
+export interface World {
+  state: State
+  setup: Setup
+}
+
 /** A command at work. It reads a private copy of the state, which follows each fact that it emits. */
 export class Decision {
   readonly events: Event[] = []

@@ -11,6 +11,7 @@ import {
   isOpen,
   isPaused,
   liveRuns,
+  liveRunsOf,
   requireTask,
   roleFor,
   stepOf,
@@ -44,7 +45,7 @@ export function dueJob(state: State, setup: Setup, task: Task): Job | undefined 
   if (task.shelf) return { kind: 'restore' }
   if (isAsleep(task)) return undefined
   if (waitsForUser(state, task)) return choreAtRest(task)
-  const live = task.runs.filter(({ status }) => status !== 'complete')
+  const live = liveRunsOf(task)
   if (!live.length || waitsForLaunch(state, setup, task)) return undefined
   if (!hasWorkspace(task)) return { kind: task.worktree?.status === 'resting' ? 'resume' : 'prepare' }
   const run = live.find(({ role, serve }) => !role || serve)
@@ -70,7 +71,7 @@ export function waitsForLaunch(state: State, setup: Setup, task: Task): boolean 
 }
 
 function waitsForUser(state: State, task: Task): boolean {
-  const live = task.runs.filter(({ status }) => status !== 'complete')
+  const live = liveRunsOf(task)
   if (!live.length) return isPaused(task) || asksWhere(state, (ask) => ask.task === task.id).length > 0
   return live.every((run) => run.role === HUMAN && run.status === 'open' && !run.serve && !isWritingRun(task, run))
 }
@@ -119,7 +120,7 @@ export function giveUp(d: Decision, task: Task, job: Job, why: string): void {
     completeRun(d, job.run, { verdict: 'blocked', body: why })
     return
   }
-  const isMidStep = task.runs.some(({ role, status }) => status !== 'complete' && role !== HUMAN)
+  const isMidStep = liveRunsOf(task).some(({ role }) => role !== HUMAN)
   if (task.stage && isMidStep && (job.kind === 'prepare' || job.kind === 'resume')) {
     // Its lane goes to another, so afterwards it must stand in line again.
     withdrawRuns(d, task, 'its worktree is not ready')

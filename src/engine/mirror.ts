@@ -1,8 +1,8 @@
 // What the tracker should show, and whether anything is due there.
-import { createHash } from 'node:crypto'
+import type { World } from './decision.ts'
+import { digest } from './digest.ts'
 import type { Kept, Showing, Standing } from './intake.ts'
 import { asksWhere, isOpen, openTasks, taskState } from './select.ts'
-import type { Setup } from './setup.ts'
 import { roomFor } from './spawn.ts'
 import type { State, Task } from './state.ts'
 import { runningLoops } from './trigger.ts'
@@ -13,15 +13,6 @@ export const TRIAGE = 'triage'
 const MAX_OPEN = 10
 /** How long after a turn its look may still be made up for. */
 const LEAVE_MS = 600_000
-
-interface World {
-  state: State
-  setup: Setup
-}
-
-export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16)
-}
 
 /** A step has ended it with its `fail`, and not a person. */
 export function isRejected({ status, pinned, reports }: Task): boolean {

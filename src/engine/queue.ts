@@ -1,17 +1,23 @@
 // Which task may start: after the tasks that it needs, and once its workspace is free.
+
 import { isStoppedByBudget } from './budget.ts'
+import type { World } from './decision.ts'
 import { flowOf } from './domain.ts'
 import { HUMAN } from './flow.ts'
 import { flowFor, isAsleep } from './request.ts'
-import { applies, asksWhere, awaitedChildren, isAgent, isOpen, lookUp, openTasks, roleFor } from './select.ts'
-import type { Setup } from './setup.ts'
+import {
+  applies,
+  asksWhere,
+  awaitedChildren,
+  isAgent,
+  isOpen,
+  liveRunsOf,
+  lookUp,
+  openTasks,
+  roleFor,
+} from './select.ts'
 import type { State, Task } from './state.ts'
 import { usesWorktree } from './worktree.ts'
-
-interface World {
-  state: State
-  setup: Setup
-}
 
 /** What is the same for every task in line, worked out once. */
 export interface Outlook {
@@ -30,7 +36,7 @@ export function outlookOf({ state, setup }: World): Outlook {
     usesWorktree(task) &&
     !stuck.includes(task.id) &&
     !isAsleep(task) &&
-    task.runs.some(({ role, status }) => status !== 'complete' && role !== HUMAN)
+    liveRunsOf(task).some(({ role }) => role !== HUMAN)
   const isReady = (task: Task): boolean =>
     !task.draft && !unmetNeed(state, task) && !awaitedChildren(state, task).length
   return {

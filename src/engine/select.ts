@@ -70,8 +70,17 @@ export function awaitedChildren(state: State, { spawned }: Task): Task[] {
   return (spawned?.children ?? []).flatMap((id) => state.tasks[id] ?? []).filter(holdsBack)
 }
 
+export function runId(task: string, step: string, attempt: number): string {
+  return `${task}.${step}.${attempt}`
+}
+
+/** The task's runs that have no verdict yet. */
+export function liveRunsOf({ runs }: Task): Run[] {
+  return runs.filter(({ status }) => status !== 'complete')
+}
+
 export function liveRuns(state: Pick<State, 'tasks'>): Run[] {
-  return openTasks(state).flatMap((task) => task.runs.filter((run) => run.status !== 'complete'))
+  return openTasks(state).flatMap(liveRunsOf)
 }
 
 /** The run of the role's pane or, given its id, that of one of the role's headless processes. */

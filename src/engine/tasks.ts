@@ -12,6 +12,7 @@ import {
   requireRole,
   requireTask,
   reworkStage,
+  runId,
   taskState,
 } from './select.ts'
 import type { Setup } from './setup.ts'
@@ -147,7 +148,7 @@ export function endTask(d: Decision, task: Task, outcome: Outcome, reason: strin
   // Whoever has dispatched a run has its id from the start, and waits for its end.
   const [only] = task.pinned?.oneOff ? task.pinned.steps : []
   if (only && !task.attempts[only.name])
-    d.emit({ type: 'run.withdrawn', task: task.id, run: `${task.id}.${only.name}.1`, why })
+    d.emit({ type: 'run.withdrawn', task: task.id, run: runId(task.id, only.name, 1), why })
   d.drop((ask) => ask.task === task.id && ask.kind !== 'permission')
   d.emit({ type: 'task.ended', task: task.id, outcome, reason, by })
   for (const child of awaitedChildren(d.state, task)) {

@@ -1,7 +1,7 @@
 // A flow that starts by itself: once the user has switched it on, a task at each interval, for its roles in turn.
 
 import { BadInput } from '../errors.ts'
-import type { Decision } from './decision.ts'
+import type { Decision, World } from './decision.ts'
 import type { Flow } from './flow.ts'
 import { isSweepingAlone } from './intake.ts'
 import { isAgent, lookUp, openTasks, taskState } from './select.ts'
@@ -23,11 +23,6 @@ export type TriggerFact = { flow: string } & (
   | { type: 'trigger.switched'; on: boolean }
   | { type: 'trigger.fired'; task: string; role?: string }
 )
-
-interface World {
-  state: State
-  setup: Setup
-}
 
 export function applyToTrigger(state: State, fact: TriggerFact, at: number): void {
   const change = fact.type === 'trigger.switched' ? { isOn: fact.on } : { firedAt: at, role: fact.role ?? null }

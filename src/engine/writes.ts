@@ -1,4 +1,5 @@
 import picomatch from 'picomatch'
+import { isWithin } from './paths.ts'
 import type { TaskDefinition } from './state.ts'
 
 /** Only a landing writes it. */
@@ -7,13 +8,19 @@ export const LEDGER_FILE = 'docs/delivered.json'
 /** No glob in the config opens these: they are git's, the crew's own, and the user's settings for their agent. */
 const PROTECTED = /(^|\/)\.git(\/|$)|^\.agent-crew(?!\/knowledge(\/|$))(\/|$)|^\.claude\/settings[^/]*\.json$/
 
+/** A glob without its `!`, and without the ways in which people write a folder. */
+export function patternOf(glob: string): string {
+  const pattern = glob.replace(/^!?(\.?\/)?/, '').replace(/\/$/, '')
+  return pattern === '' || pattern === '.' ? '**' : pattern
+}
+
 /** Whether the last of `globs` that matches `path` is a positive one. A folder stands for everything in it. */
 export function matches(globs: string[], path: string): boolean {
   const last = globs.findLast((glob) => {
-    const pattern = glob.replace(/^!?(\.?\/)?/, '').replace(/\/$/, '')
+    const pattern = patternOf(glob)
     // Brackets and parentheses are common in the folder names of web frameworks, so the plain text counts too.
     const folder = pattern.replace(/\/\*\*$/, '')
-    if (['', '.', '**'].includes(pattern) || path === pattern || path.startsWith(`${folder}/`)) return true
+    if (pattern === '**' || path === pattern || path.startsWith(`${folder}/`)) return true
     // picomatch's wildcards stop at a line break, which a file's name may have.
     return picomatch.isMatch(path.replace(/[\n\r\u2028\u2029]/g, ' '), pattern, { dot: true })
   })
@@ -24,7 +31,7 @@ export function matches(globs: string[], path: string): boolean {
 export function isProtected(path: string): boolean {
   // On macOS another case names the same file.
   const lower = path.toLowerCase()
-  return PROTECTED.test(lower) || `${lower}/`.startsWith(`${LEDGER_FILE}/`)
+  return PROTECTED.test(lower) || isWithin(lower, LEDGER_FILE)
 }
 
 export function mayWrite(writes: string[][], path: string): boolean {

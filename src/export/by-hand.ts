@@ -1,4 +1,5 @@
 // Hands a run of a manual role's to whoever is to do it: a person, or an assistant outside the crew.
+
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { quote } from 'shell-quote'
@@ -10,6 +11,7 @@ import { describeAsks, describeTasks } from '../crew/views/describe-status.ts'
 import { indented, table } from '../crew/views/layout.ts'
 import { askViews } from '../crew/views/status.ts'
 import { taskView } from '../crew/views/tasks.ts'
+import type { World } from '../engine/decision.ts'
 import { HUMAN } from '../engine/flow.ts'
 import { reportableRun } from '../engine/runs.ts'
 import { findTask, isAgent, isOpen, liveRuns, requireTask } from '../engine/select.ts'
@@ -122,7 +124,7 @@ function severalOpen(state: State, runs: ManualRun[]): BadInput {
   )
 }
 
-function noneOpen(world: { state: State; setup: Setup }, tasks: Task[], moves: boolean): JobFailed {
+function noneOpen(world: World, tasks: Task[], moves: boolean): JobFailed {
   const asks = askViews(world.state).filter(({ task }) => !task || tasks.some(({ id }) => id === task))
   const parts = [
     'No run waits to be done by hand.',

@@ -1,7 +1,9 @@
 // Whoever reports by hand writes a file for it, and all that lies in a worktree is committed with its task.
+
 import { existsSync, realpathSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import type { Crew } from '../crew/crew.ts'
+import { leadsOutside } from '../engine/paths.ts'
 import { requireTask, stepOf } from '../engine/select.ts'
 import type { Run } from '../engine/state.ts'
 import { BadInput } from '../errors.ts'
@@ -24,7 +26,7 @@ export async function refuseStrayNotes(
   const tree = task.worktree?.path
   if (!tree || !existsSync(tree)) return
   const inTree = (files: string[]): string[] =>
-    files.map((file) => relative(realpathSync(tree), file)).filter((path) => !path.startsWith('../'))
+    files.map((file) => relative(realpathSync(tree), file)).filter((path) => !leadsOutside(path))
   const output = stepOf(task, run.step).output?.replaceAll('{task}', task.id)
   const meant = [output, ...Object.keys(task.changes), ...inTree(claimed)]
   const added = await untrackedFiles(

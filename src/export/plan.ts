@@ -1,7 +1,9 @@
 // What becomes of each file. Only one that export wrote, and that nobody has edited since, is replaced or removed.
+
 import { lstatSync, mkdirSync, readdirSync, readFileSync, realpathSync, rmdirSync, rmSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
+import { isWithin } from '../engine/paths.ts'
 import { unless } from '../errors.ts'
 import { readText } from '../system/text.ts'
 import { claimOn, hostOf, isSameText } from './seal.ts'
@@ -90,7 +92,7 @@ function obstacleTo(root: string, path: string): string | undefined {
     const real = unless(ABSENT, undefined, () => realpathSync(join(root, part)))
     if (!real && isLink(join(root, part))) return `${name} is a link that leads nowhere`
     if (!real) continue
-    if (!`${real}/`.startsWith(`${realpathSync(root)}/`)) return 'a link leads from there out of the repository'
+    if (!isWithin(real, realpathSync(root))) return 'a link leads from there out of the repository'
     if (part === path) return statSync(real).isFile() ? undefined : 'it is not a file'
     return statSync(real).isDirectory() ? undefined : `${name} is not a folder`
   }

@@ -1,7 +1,9 @@
 // What the processes of a headless run have printed. Each has a file for its stdout, and one for its stderr.
+
 import { closeSync, fstatSync, openSync, readSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { INBOX_DIR } from '../config/paths.ts'
+import { isWithin } from '../engine/paths.ts'
 import { unless } from '../errors.ts'
 
 export interface LogName {
@@ -18,7 +20,7 @@ export function logFile({ task, run, number }: LogName, stream: 'jsonl' | 'stder
 /** The file at `path` in the inbox, unless there is none, or a command has left a link to elsewhere in its place. */
 export function ownFile(root: string, path: string): string | undefined {
   const real = unless(['ENOENT'], undefined, () => realpathSync(join(root, path)))
-  return real?.startsWith(`${realpathSync(join(root, INBOX_DIR))}/`) ? real : undefined
+  return real && isWithin(real, realpathSync(join(root, INBOX_DIR))) ? real : undefined
 }
 
 /** Gives a function that reads the whole lines which have been added since it was last called. */

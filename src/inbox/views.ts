@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { openTasks, stepOf } from '../engine/select.ts'
+import { liveRunsOf, openTasks, stepOf } from '../engine/select.ts'
 import type { State, Task } from '../engine/state.ts'
 import { recentTasks } from '../engine/task-table.ts'
 import { isOnboarding } from '../engine/tasks.ts'
@@ -32,7 +32,7 @@ function progressOf(state: State): Progress {
   const open = openTasks(state)
   const running = open.filter((task) => task.runs.length > 0)
   const task = running.find(({ id }) => id === state.checkout) ?? running[0]
-  const run = task?.runs.find(({ status }) => status !== 'complete') ?? task?.runs[0]
+  const run = task && (liveRunsOf(task)[0] ?? task.runs[0])
   if (task && run) {
     const artifact = newestArtifact(task)
     return {

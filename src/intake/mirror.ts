@@ -1,8 +1,10 @@
 // Makes one task's issue show what the journal says. Any call may have taken effect without an answer, so each looks first.
+
 import { isStageLabel, STAGE_PREFIX } from '../config/tracker-schema.ts'
 import type { Crew } from '../crew/crew.ts'
+import { digest } from '../engine/digest.ts'
 import type { Kept, Showing, Standing } from '../engine/intake.ts'
-import { digest, QUEUED, showingOf } from '../engine/mirror.ts'
+import { QUEUED, showingOf } from '../engine/mirror.ts'
 import { isOpen, requireTask } from '../engine/select.ts'
 import { CREW, type Task } from '../engine/state.ts'
 import { endTask } from '../engine/tasks.ts'

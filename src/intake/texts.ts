@@ -1,6 +1,7 @@
 // What the crew writes into a tracker. Its marks are plain text, since Linear keeps no HTML comment.
+import { digest } from '../engine/digest.ts'
 import type { Kept } from '../engine/intake.ts'
-import { digest, isDeclined, isRejected } from '../engine/mirror.ts'
+import { isDeclined, isRejected } from '../engine/mirror.ts'
 import type { Task } from '../engine/state.ts'
 import { withoutSecrets } from '../system/secrets.ts'
 

@@ -1,8 +1,8 @@
 // How the tracker stands, for `status`.
+
 import { indented } from '../crew/views/layout.ts'
+import type { World } from '../engine/decision.ts'
 import { idsBehind } from '../engine/mirror.ts'
-import type { Setup } from '../engine/setup.ts'
-import type { State } from '../engine/state.ts'
 import { runningLoops } from '../engine/trigger.ts'
 
 export interface TrackerView {
@@ -12,7 +12,7 @@ export interface TrackerView {
   next_try: string | null
 }
 
-export function trackerView(world: { state: State; setup: Setup }): TrackerView | undefined {
+export function trackerView(world: World): TrackerView | undefined {
   const { trouble } = world.state.intake
   const behind = idsBehind(world)
   if (!world.setup.tracker && !behind.length) return undefined

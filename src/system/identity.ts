@@ -1,5 +1,5 @@
 // Who a process is. Every process of a crew carries this in its environment, and passes it to its children.
-import { createHash } from 'node:crypto'
+import { digest } from '../engine/digest.ts'
 
 export const CREW_VARIABLE = 'AGENTCREW_ID'
 export const ROLE_VARIABLE = 'AGENTCREW_ROLE'
@@ -24,7 +24,7 @@ export interface Identity {
 
 /** Tells the crew of one checkout from that of any other. */
 export function crewId(root: string): string {
-  return createHash('sha256').update(root).digest('hex').slice(0, 16)
+  return digest(root)
 }
 
 export function identityEnv(root: string, role: string): Record<string, string> {

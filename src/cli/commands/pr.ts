@@ -1,4 +1,4 @@
-import { counted } from '../../crew/views/graph.ts'
+import { counted } from '../../crew/views/layout.ts'
 import { isMassDeletion } from '../../delivery/approvals.ts'
 import { venueOf } from '../../delivery/request/look.ts'
 import { planSending, type Sending, type Sent, send } from '../../delivery/request/send.ts'

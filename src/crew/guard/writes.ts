@@ -3,6 +3,7 @@
 import { readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve } from 'node:path'
 import { CREW_DIR, KNOWLEDGE_DIR } from '../../config/paths.ts'
+import { leadsOutside } from '../../engine/paths.ts'
 import { isWritingRun } from '../../engine/runs.ts'
 import { heldRun, requireTask, stepOf } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
@@ -69,7 +70,7 @@ async function whyIgnored(dir: string, paths: string[]): Promise<string | undefi
 }
 
 function pathsIn(folder: string, paths: string[]): string[] {
-  return paths.map((path) => relative(folder, path)).filter((path) => !/^\.\.(\/|$)/.test(path))
+  return paths.map((path) => relative(folder, path)).filter((path) => !leadsOutside(path))
 }
 
 function trespass(path: string, ownCopy: string | false): string {

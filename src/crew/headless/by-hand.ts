@@ -4,7 +4,7 @@ import { headlessAgent } from '../../agents/headless.ts'
 import type { Flow } from '../../engine/flow.ts'
 import { endUnreported } from '../../engine/headless.ts'
 import { acceptText } from '../../engine/mail-limits.ts'
-import { liveRuns, memberOf, requireRole, requireTask } from '../../engine/select.ts'
+import { liveRuns, memberOf, requireRole, requireTask, runId } from '../../engine/select.ts'
 import type { Role } from '../../engine/setup.ts'
 import { USER } from '../../engine/state.ts'
 import { BY_HAND, cancelTask, define, nextId } from '../../engine/tasks.ts'
@@ -43,7 +43,7 @@ export async function dispatchByHand(crew: Crew, { role: name, prompt, maxUsd }:
   await launchFor(crew, [{ ...role, context: 'fresh' }])
   const input = { title: titleOf(body), body }
   const task = await act(crew, (d) => define(d, nextId(d.state, BY_HAND), input, USER, flowOf(role, maxUsd)))
-  return `${task}.${name}.1`
+  return runId(task, name, 1)
 }
 
 function titleOf(prompt: string): string {

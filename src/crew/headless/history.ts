@@ -1,9 +1,10 @@
 // Every headless run that there has been, told from the journal. The state keeps only those that are open.
+
 import { isStoppedByBudget } from '../../engine/budget.ts'
 import type { Event } from '../../engine/events.ts'
 import { type Cause, waitsForLogin } from '../../engine/headless.ts'
 import { launchCommand } from '../../engine/queue.ts'
-import { asksWhere, isOnDuty, requireTask } from '../../engine/select.ts'
+import { asksWhere, isOnDuty, requireTask, runId } from '../../engine/select.ts'
 import type { AgentName } from '../../engine/setup.ts'
 import { addSpend, NO_SPEND } from '../../engine/spend.ts'
 import type { Spend, Verdict } from '../../engine/state.ts'
@@ -84,7 +85,7 @@ export class RunHistory {
     else if (event.type === 'task.added') {
       // A run by hand is listed while its task still waits.
       const [step] = event.flow?.steps ?? []
-      if (step?.headless) this.open(`${event.task}.${step.name}.1`, event, step.role)
+      if (step?.headless) this.open(runId(event.task, step.name, 1), event, step.role)
     } else if (event.type === 'task.ended') {
       for (const run of this.runs.values()) if (run.task === event.task && !run.ended) close(run, 'cancelled', event.at)
     } else if ('run' in event) {

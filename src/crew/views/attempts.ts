@@ -1,5 +1,7 @@
 // Every run that there has been, whoever did it, told from the journal.
+
 import type { Event } from '../../engine/events.ts'
+import { runId } from '../../engine/select.ts'
 import type { Run, Verdict } from '../../engine/state.ts'
 import type { Journal } from '../../inbox/journal.ts'
 import { type Usage, usageOf } from './cost.ts'
@@ -53,7 +55,7 @@ export class Attempts {
     { task, at: queued }: { task: string; at: string },
     { step, attempt, role, headless }: Pick<Run, 'step' | 'attempt' | 'role' | 'headless'>,
   ): void {
-    const id = `${task}.${step}.${attempt}`
+    const id = runId(task, step, attempt)
     const ahead = { verdict: null, started: null, ended: null, cost: usageOf(), artifact: null }
     const doer = { role: role ?? null, headless: Boolean(headless) }
     this.all.set(id, { id, task, step, attempt, ...doer, state: 'queued', queued, ...ahead })

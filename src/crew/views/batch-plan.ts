@@ -1,10 +1,10 @@
 // What `start` sends out, for the user to see before any of it runs.
+
 import { wavesOf } from '../../engine/graph.ts'
 import type { ForgeName, Mode } from '../../engine/setup.ts'
 import { shortName } from '../../git/history.ts'
 import type { BatchPlan } from '../batch.ts'
-import { counted } from './graph.ts'
-import { table } from './layout.ts'
+import { counted, table } from './layout.ts'
 import { describePublished, type PublishView } from './published.ts'
 
 export interface BatchView {

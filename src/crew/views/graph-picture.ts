@@ -4,8 +4,9 @@ import type { Ticket } from '../../documents/tickets.ts'
 import { reduced } from '../../engine/graph.ts'
 import type { TaskState } from '../../engine/select.ts'
 import { packagePath } from '../../package.ts'
-import { counted, type GraphView, graphView, type States, tally } from './graph.ts'
+import { type GraphView, graphView, type States, tally } from './graph.ts'
 import { CARD, layOut } from './graph-layout.ts'
+import { counted } from './layout.ts'
 
 /** Past these a drawing tells nothing, and the page has only its table. */
 const MAX_CARDS = 1000

@@ -1,10 +1,11 @@
 // The tickets as a graph: their waves, and what bounds the time that the rest of them take.
+
 import { idKey } from '../../documents/ids.ts'
 import type { Ticket } from '../../documents/tickets.ts'
 import { criticalPath, lanesWorthUsing, wavesOf } from '../../engine/graph.ts'
 import { type TaskState, taskState } from '../../engine/select.ts'
 import type { State } from '../../engine/state.ts'
-import { table } from './layout.ts'
+import { counted, table } from './layout.ts'
 
 /** By id. A ticket that is absent has not been started, and waits. */
 export type States = ReadonlyMap<string, TaskState>
@@ -60,10 +61,6 @@ export function graphView(tickets: Ticket[], states: States): GraphView {
     lanes: lanesWorthUsing(left),
     tickets: views.sort((a, b) => a.wave - b.wave),
   }
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`
 }
 
 export function tally({ tickets }: GraphView): { state: TaskState; count: number }[] {

@@ -16,3 +16,7 @@ export function elapsed(time: string): string {
   if (minutes < 60) return minutes ? `${minutes}m` : `${seconds}s`
   return `${Math.floor(minutes / 60)}h${String(minutes % 60).padStart(2, '0')}m`
 }
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`
+}

@@ -1,4 +1,5 @@
 // What a plan has come to, for the user to read before any of it is built.
+
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { undoneFolder } from '../../delivery/only-added.ts'
@@ -9,8 +10,8 @@ import { requireSound, type Ticket } from '../../documents/tickets.ts'
 import { requireTask, type TaskState, taskState } from '../../engine/select.ts'
 import { versionsIn } from '../../git/trees.ts'
 import type { Crew } from '../crew.ts'
-import { counted, type GraphView, graphView, type TicketView } from './graph.ts'
-import { table } from './layout.ts'
+import { type GraphView, graphView, type TicketView } from './graph.ts'
+import { counted, table } from './layout.ts'
 
 /** Its graph holds all that `start` would now deliver, also what earlier plans have left. */
 export interface PlannedView extends GraphView {

@@ -1,5 +1,5 @@
 import type { Published } from '../../delivery/publish/publish.ts'
-import { counted } from './graph.ts'
+import { counted } from './layout.ts'
 
 export interface PublishView {
   repository: string

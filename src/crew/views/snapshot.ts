@@ -1,8 +1,8 @@
 // The whole crew at one moment, for programs and the dashboard.
+import type { World } from '../../engine/decision.ts'
 import type { Flow } from '../../engine/flow.ts'
 import { isOpen } from '../../engine/select.ts'
-import type { Setup } from '../../engine/setup.ts'
-import type { State, Task } from '../../engine/state.ts'
+import type { Task } from '../../engine/state.ts'
 import type { Crew } from '../crew.ts'
 import type { Attempt, Attempts } from './attempts.ts'
 import { type Cost, costOf, type Usage, usageOf } from './cost.ts'
@@ -51,7 +51,7 @@ export function snapshotOf({ root, setup, journal }: Crew, attempts: Attempts): 
   }
 }
 
-export function summaryOf(world: { state: State; setup: Setup }, task: Task): TaskSummary {
+export function summaryOf(world: World, task: Task): TaskSummary {
   const { id, flow, needs, tags, priority, parent = null } = task
   return { ...taskView(world, id), flow, needs, tags, priority, parent, cost: usageOf(task.spend) }
 }

@@ -1,8 +1,9 @@
 import { isStoppedByBudget } from '../../engine/budget.ts'
+import type { World } from '../../engine/decision.ts'
 import { HUMAN } from '../../engine/flow.ts'
 import { dueJob, landsFirst } from '../../engine/jobs.ts'
 import { launchCommand, type Outlook, outlookOf, waitsFor } from '../../engine/queue.ts'
-import { isAgent, isPaused, requireTask, stepOf, type TaskState, taskState } from '../../engine/select.ts'
+import { isAgent, isPaused, liveRunsOf, requireTask, stepOf, type TaskState, taskState } from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
 import type { Run, State, Task } from '../../engine/state.ts'
 import { runFile } from '../../inbox/paths.ts'
@@ -26,9 +27,9 @@ export interface TaskView {
   request: string | null
 }
 
-export function taskView({ state, setup }: { state: State; setup: Setup }, id: string): TaskView {
+export function taskView({ state, setup }: World, id: string): TaskView {
   const task = requireTask(state, id)
-  const live = task.runs.filter(({ status }) => status !== 'complete')
+  const live = liveRunsOf(task)
   const current = live[0] ?? task.runs[0]
   return {
     id: task.id,
@@ -65,7 +66,7 @@ function obstacleOf(state: State, setup: Setup, task: Task): string | undefined 
   if (task.status !== 'running') return undefined
   if (task.request?.wait) return task.request.wait.what
   if (isPaused(task)) return `\`agentcrew start\`, after ${task.order?.until}`
-  const live = task.runs.filter(({ status }) => status !== 'complete')
+  const live = liveRunsOf(task)
   const first = live.some((run) => stepOf(task, run.step).action === 'land') ? landsFirst(state, setup) : undefined
   if (first && first !== task) return `${first.id} to land`
   const needsCrew = ({ role }: Run): boolean =>

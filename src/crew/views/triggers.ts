@@ -1,5 +1,4 @@
-import type { Setup } from '../../engine/setup.ts'
-import type { State } from '../../engine/state.ts'
+import type { World } from '../../engine/decision.ts'
 import { dueAt, lacksCrew, loopOf, nextRole, obstacleToTurn, triggeredFlows } from '../../engine/trigger.ts'
 
 export interface TriggerView {
@@ -13,7 +12,7 @@ export interface TriggerView {
   waits_for: string | null
 }
 
-export function triggerViews(world: { state: State; setup: Setup }): TriggerView[] {
+export function triggerViews(world: World): TriggerView[] {
   const { state, setup } = world
   return triggeredFlows(setup).map((flow) => {
     const { isOn, firedAt } = loopOf(state, flow.name)

@@ -1,7 +1,8 @@
 // What a ticket's issue says. Only the part between two marks is ours, so what people add around it stays.
-import { createHash } from 'node:crypto'
+
 import { renderTemplate } from '../../config/template.ts'
 import type { Ticket } from '../../documents/tickets.ts'
+import { digest } from '../../engine/digest.ts'
 import type { Issue, IssueText } from '../../trackers/issues.ts'
 
 export interface Facts {
@@ -33,7 +34,7 @@ export function wordingOf(ticket: Ticket, facts: Facts, room: number, issue?: Is
   const title = clipped(`[${ticket.id}] ${ticket.title}`, MAX_TITLE)
   const head = renderTemplate('forge/issue.md.hbs', { ...ticket, ...facts }).trim()
   const text = `${head}\n\n${ticket.body.trim()}`.trim()
-  const stamp = createHash('sha256').update(`${title}\n${text}`).digest('hex').slice(0, 12)
+  const stamp = digest(`${title}\n${text}`).slice(0, 12)
   const start = `<!-- agentcrew: ${stamp} Up to the end mark, this is replaced when the ticket changes. -->`
   const within = (part: string): string => {
     const block = `${start}\n\n${part}\n\n${END}`

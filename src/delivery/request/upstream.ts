@@ -1,5 +1,7 @@
 // With a forge, the target is the remote's branch. The user's own branch only ever follows it by fast-forward.
+
 import type { Crew } from '../../crew/crew.ts'
+import { counted } from '../../crew/views/layout.ts'
 import { idKey } from '../../documents/ids.ts'
 import { forgeOf } from '../../engine/request.ts'
 import type { Setup } from '../../engine/setup.ts'
@@ -119,7 +121,7 @@ export async function followRemote(root: string, setup: Setup, target: string): 
   const [{ remote }, name] = [setup.delivery, shortName(target)]
   if (!(await contains(root, theirs, own))) {
     const count = await git(root, ['rev-list', '--count', `${theirs}..${own}`])
-    const commits = count === '1' ? '1 commit' : `${count} commits`
+    const commits = counted(Number(count), 'commit')
     const advice = (await contains(root, own, theirs))
       ? ''
       : ' `git pull --rebase` brings it in line, also after a squash.'

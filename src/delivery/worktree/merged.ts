@@ -1,10 +1,11 @@
 // The user may merge a task's branch with git, and never answer its ask. That ends the landing as a yes would have.
+
 import type { Crew } from '../../crew/crew.ts'
 import { isSameChanges } from '../../engine/changes.ts'
 import type { Decision } from '../../engine/decision.ts'
 import type { Step } from '../../engine/flow.ts'
 import { completeRun } from '../../engine/runs.ts'
-import { asksWhere, openTasks, requireTask } from '../../engine/select.ts'
+import { asksWhere, openTasks, requireTask, runId } from '../../engine/select.ts'
 import type { Run, State, Task } from '../../engine/state.ts'
 import { git } from '../../git/git.ts'
 import { mergeBase, shortName } from '../../git/history.ts'
@@ -68,7 +69,7 @@ function recordMerge(d: Decision, { id, changes }: Task, commit: string): void {
   if (!step || !isSameChanges(task.changes, changes)) return
   const { branch, target } = worktreeOf(task)
   const attempt = (task.attempts[step.name] ?? 0) + 1
-  const run = `${id}.${step.name}.${attempt}`
+  const run = runId(id, step.name, attempt)
   d.drop((ask) => ask.task === id)
   d.emit({ type: 'task.moved', task: id, stage: step.stage })
   d.emit({ type: 'run.started', task: id, run, step: step.name, attempt, writes: [[]], serve: false })

@@ -4,6 +4,7 @@ import { cpSync, existsSync, mkdirSync, realpathSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import picomatch from 'picomatch'
 import type { Crew } from '../../crew/crew.ts'
+import { isWithin } from '../../engine/paths.ts'
 import { recentTasks } from '../../engine/task-table.ts'
 import { matches, scopesOf } from '../../engine/writes.ts'
 import { JobFailed } from '../../errors.ts'
@@ -76,7 +77,7 @@ async function place(hand: JobAtHand): Promise<void> {
 function requireFolder(root: string): string {
   mkdirSync(worktreesFolder(root), { recursive: true, mode: 0o700 })
   const folder = realpathSync(worktreesFolder(root))
-  if (!folder.startsWith(`${root}/`)) return folder
+  if (!isWithin(folder, root)) return folder
   throw new JobFailed(
     `Worktrees would lie in ${folder}, inside the repository.`,
     'Set XDG_DATA_HOME to a folder outside it.',

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, statSync } from 'node:fs'
 import { basename, join, posix } from 'node:path'
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
+import { leadsOutside } from '../../engine/paths.ts'
 import { Data } from './data.ts'
 import { FORMATS, type Format } from './formats.ts'
 import { listFiles } from './list.ts'
@@ -75,7 +76,7 @@ export class Folder {
 
   has(file: string): boolean {
     const path = this.label(file)
-    return !path.startsWith('../') && existsSync(join(this.repository.root, path))
+    return !leadsOutside(path) && existsSync(join(this.repository.root, path))
   }
 
   first(...files: string[]): string | undefined {

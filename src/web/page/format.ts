@@ -30,10 +30,6 @@ export function clock(time: string | number, withSeconds = true): string {
   return date.toLocaleString(undefined, { ...day, hour: '2-digit', minute: '2-digit', second, hourCycle: 'h23' })
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`
-}
-
 /** Drops a program's colour codes, and shows the marks that reorder text, with which code can be made to read as other code. */
 export function legible(text: string): string {
   return (

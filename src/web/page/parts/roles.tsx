@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import type { RoleView, TriggerView } from '../../../api/types.ts'
-import { clock, cost, counted, duration } from '../format.ts'
+import { counted } from '../../../crew/views/layout.ts'
+import { clock, cost, duration } from '../format.ts'
 import { useAction, usePage } from '../hooks.ts'
 import { hrefOf } from '../route.ts'
 import { post } from '../server.ts'

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact'
 import type { RoleView } from '../../../api/types.ts'
-import { counted, legible } from '../format.ts'
+import { counted } from '../../../crew/views/layout.ts'
+import { legible } from '../format.ts'
 import { useLoaded, useNow, usePage } from '../hooks.ts'
 import { NeedsYou } from '../parts/asks.tsx'
 import { Empty, Heading, Problem, Section, Status } from '../parts/bits.tsx'
