@@ -13,7 +13,7 @@ import { print, printable } from './output.ts'
 /** `onHappening` is given everything that has happened, from the run's start. */
 export async function awaitRun(crew: Crew, id: string, onHappening?: (one: Happening) => void): Promise<RunView> {
   const history = new RunHistory(crew)
-  const happenings = happeningsOf(crew, id)
+  const happenings = happeningsOf(crew, history.find(id))
   let told: string | null = null
   for await (const run of followRun(crew, history, id)) {
     if (onHappening) happenings().forEach(onHappening)

@@ -50,7 +50,7 @@ export class Feed {
       throw new BadInput("`since` must be an event's seq: a whole number from 0 up.")
     }
     this.birth = this.journal.birth()
-    if (since > 0) this.head = this.entryBefore(since)
+    if (since > 0) this.head = this.placeOf(since)
   }
 
   /** What has not been given so far. */
@@ -80,21 +80,14 @@ export class Feed {
       throw new JobFailed('The journal has been removed, and its events with it.', 'Begin again from 0.')
   }
 
-  /** The last entry that has nothing after `seq`. */
-  private entryBefore(seq: number): number {
-    const { head, state } = this.journal.read()
+  private placeOf(seq: number): number {
+    const { state } = this.journal.read()
     if (seq > state.seq) {
       throw new BadInput(
         `There is no event ${seq}: the last one is ${state.seq}.`,
         'If the journal has been purged since, begin again from 0.',
       )
     }
-    let [low, high] = [0, head]
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2)
-      if ((this.journal.entry(middle)?.at(-1)?.seq ?? 0) <= seq) low = middle
-      else high = middle - 1
-    }
-    return low
+    return this.journal.entryBefore(seq)
   }
 }

@@ -18,14 +18,11 @@ export interface Packets {
 export async function packetsFor(crew: Crew, folder: string, parent: string | null, task: Task): Promise<Packets> {
   const { root, setup } = crew
   await requireFolder(root, parent, folder, 'context packets')
-  const events = [...crew.journal.entries()].flatMap((entry) =>
-    entry.events.filter((event) => 'task' in event && event.task === task.id),
-  )
   const givenTo = (role: string): FileUse[] =>
     Object.entries(setup.standards).flatMap(([name, roles]) =>
       roles.includes(role) ? { path: standardFile(name), purpose: `the ${name} standards` } : [],
     )
-  const handOffs = handOffsOf(task, events, {
+  const handOffs = handOffsOf(task, crew.journal.eventsOf(task), {
     lead: setup.lead,
     documents: await documentsOf(root, parent, task),
     givenTo,

@@ -1,7 +1,8 @@
 // The programs that a crew needs, whatever the project.
-import { execFile } from 'node:child_process'
+
 import which from 'which'
 import type { Role } from '../engine/setup.ts'
+import { runBounded } from '../system/bounded.ts'
 import { type Finding, failure, ok, warning } from './finding.ts'
 
 interface Requirement {
@@ -13,7 +14,7 @@ interface Requirement {
   install: string
 }
 
-const PROBE_TIMEOUT_MS = 20_000
+const PROBE_SECONDS = 20
 const systemPackage = (name: string): string =>
   process.platform === 'darwin'
     ? `Run \`brew install ${name}\`.`
@@ -81,11 +82,8 @@ export function missingPrograms(needed: string[]): string[] {
 }
 
 /** What a program prints, whatever its exit code. A broken install must not hang the doctor. */
-export function probe(program: string, args: string[], cwd?: string): Promise<string> {
-  return new Promise((resolve) => {
-    const options = { cwd, timeout: PROBE_TIMEOUT_MS, killSignal: 'SIGKILL' } as const
-    execFile(program, args, options, (_error, stdout) => resolve(stdout)).stdin?.end()
-  })
+export async function probe(program: string, args: string[], cwd?: string): Promise<string> {
+  return (await runBounded(program, args, { cwd, seconds: PROBE_SECONDS })).stdout
 }
 
 export function checkMachine(needed: string[]): Promise<Finding[]> {

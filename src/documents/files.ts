@@ -2,7 +2,6 @@ import { closeSync, openSync, readdirSync, readSync, realpathSync, type Stats, s
 import { join, posix } from 'node:path'
 import type { Problem } from '../config/problems.ts'
 import { hasCode } from '../errors.ts'
-import { decodeText } from '../system/text.ts'
 
 const MAX_ENTRIES = 50_000
 
@@ -33,11 +32,11 @@ export function unreadable(file: string, error: unknown): Problem {
 }
 
 /** The start of a file is enough to tell a huge ticket from a huge PRD. */
-export function readStart(path: string, bytes: number): string {
+export function readStart(path: string, bytes: number): Buffer {
   const buffer = Buffer.alloc(bytes)
   const descriptor = openSync(path, 'r')
   try {
-    return decodeText(buffer.subarray(0, readSync(descriptor, buffer)))
+    return buffer.subarray(0, readSync(descriptor, buffer))
   } finally {
     closeSync(descriptor)
   }

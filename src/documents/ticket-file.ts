@@ -1,10 +1,12 @@
 // One Markdown file: whether it is a ticket, and what it says. What concerns several files is in tickets.ts.
+
 import { join } from 'node:path'
 import type * as z from 'zod'
 import { command, isBlank, isRecord, text } from '../config/fields.ts'
 import type { Problem } from '../config/problems.ts'
 import { YamlFile } from '../config/yaml-file.ts'
 import { MAX_DOCUMENT_BYTES, type NewTask } from '../engine/tasks.ts'
+import { decodeText } from '../system/text.ts'
 import { type MarkdownFile, readStart, unreadable } from './files.ts'
 import { keyOf, NEEDS_KEYS, quoteValues, splitFrontMatter } from './front-matter.ts'
 import { idMistake } from './ids.ts'
@@ -34,7 +36,7 @@ const HOW_TO_START = 'A ticket starts with a line "---", then "id:" and "title:"
 export function readDraft(root: string, { path, stats }: MarkdownFile): Draft | undefined {
   let content: string
   try {
-    content = readStart(join(root, path), Math.min(stats.size, MAX_DOCUMENT_BYTES))
+    content = decodeText(readStart(join(root, path), Math.min(stats.size, MAX_DOCUMENT_BYTES)))
   } catch (error) {
     return unparsed(path, [unreadable(path, error)])
   }

@@ -1,5 +1,5 @@
 // A remote's branches. Nothing here prompts, and nothing waits for ever.
-import { execFile } from 'node:child_process'
+import { runBounded } from '../system/bounded.ts'
 import { withoutSecrets } from '../system/secrets.ts'
 import { ServiceFailed } from '../trackers/failure.ts'
 import { gitEnv } from './git.ts'
@@ -17,25 +17,23 @@ interface Ran {
   said: string
 }
 
-function run(cwd: string, verb: keyof typeof TIMEOUT_SECONDS, args: string[]): Promise<Ran> {
+async function run(cwd: string, verb: keyof typeof TIMEOUT_SECONDS, args: string[]): Promise<Ran> {
   const seconds = TIMEOUT_SECONDS[verb]
   const env = { ...gitEnv(), GIT_TERMINAL_PROMPT: '0', LANGUAGE: 'en' }
-  return new Promise((resolve) => {
-    const options = { cwd, env, timeout: seconds * 1000, maxBuffer: 2 ** 28 }
-    const child = execFile('git', [verb, ...args], options, (error, stdout, stderr) => {
-      const said = error?.killed ? `fatal: no answer within ${seconds} s` : fitToShow(stderr)
-      resolve({ ok: !error, stdout, said })
-    })
-    child.stdin?.end()
+  // With this signal git takes its lock files away.
+  const { error, stdout, stderr } = await runBounded('git', [verb, ...args], {
+    cwd,
+    env,
+    seconds,
+    killSignal: 'SIGTERM',
   })
+  return { ok: !error, stdout, said: error?.killed ? `fatal: no answer within ${seconds} s` : fitToShow(stderr) }
 }
 
 /** It goes into asks and the journal. It is cut last, since half a secret would not be recognised. */
 function fitToShow(output: string): string {
   const plain = output.replace(/\/\/[^\s/]+@/g, '//')
-  return withoutSecrets(plain, process.env as Record<string, string>)
-    .trim()
-    .slice(-MAX_SAID)
+  return withoutSecrets(plain).trim().slice(-MAX_SAID)
 }
 
 function failure(verb: string, remote: string, { said }: Ran): ServiceFailed {

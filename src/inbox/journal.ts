@@ -1,8 +1,10 @@
 // The journal: numbered files that are never changed. Whoever links the next number has decided; nobody holds a lock.
+
 import { randomUUID } from 'node:crypto'
 import { closeSync, existsSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync, writeFileSync } from 'node:fs'
 import { relative } from 'node:path'
 import type { Event } from '../engine/events.ts'
+import type { Task } from '../engine/state.ts'
 import { JobFailed, unless } from '../errors.ts'
 import { readIfThere, writeFile } from '../system/files.ts'
 import { formatEntry, parseEntry } from './entry.ts'
@@ -52,6 +54,23 @@ export class Journal {
     for (let number = after + 1, events = this.entry(number); events; events = this.entry(++number)) {
       yield { number, events }
     }
+  }
+
+  /** The last entry that has no event after `seq`. */
+  entryBefore(seq: number): number {
+    let [low, high] = [0, this.read().head]
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2)
+      if ((this.entry(middle)?.at(-1)?.seq ?? 0) <= seq) low = middle
+      else high = middle - 1
+    }
+    return low
+  }
+
+  /** It reads only the entries since the task was added. */
+  eventsOf({ id, serial: added }: Task): Event[] {
+    const entries = [...this.entries(this.entryBefore(added - 1))]
+    return entries.flatMap(({ events }) => events.filter((event) => 'task' in event && event.task === id))
   }
 
   /** The state as of now. It is never changed afterwards, so a caller may keep it. */

@@ -1,10 +1,11 @@
 // What the processes of a headless run have printed. Each has a file for its stdout, and one for its stderr.
 
-import { closeSync, fstatSync, openSync, readSync, realpathSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { INBOX_DIR } from '../config/paths.ts'
 import { isWithin } from '../engine/paths.ts'
 import { unless } from '../errors.ts'
+import { linesFrom, parseLine } from '../system/lines.ts'
 
 export interface LogName {
   task: string
@@ -28,25 +29,14 @@ export function tailOf(root: string, name: LogName, stream: 'jsonl' | 'stderr'):
   let offset = 0
   return () => {
     const file = ownFile(root, logFile(name, stream))
-    const descriptor = file && unless(['ENOENT'], undefined, () => openSync(file, 'r'))
-    if (!descriptor) return []
-    try {
-      const buffer = Buffer.alloc(Math.max(0, fstatSync(descriptor).size - offset))
-      readSync(descriptor, buffer, { position: offset })
-      const end = buffer.lastIndexOf('\n') + 1
-      offset += end
-      return buffer.toString('utf8', 0, end).split('\n').filter(Boolean)
-    } finally {
-      closeSync(descriptor)
-    }
+    if (!file) return []
+    const added = linesFrom(file, offset)
+    offset = added.offset
+    return added.lines.filter(Boolean)
   }
 }
 
 /** A wrapper script may print lines of its own among the agent's. */
 export function eventIn(line: string): object | undefined {
-  try {
-    return line.startsWith('{') ? (JSON.parse(line) as object) : undefined
-  } catch {
-    return undefined
-  }
+  return line.startsWith('{') ? parseLine(line) : undefined
 }

@@ -56,12 +56,10 @@ export function mayBeCalledOff(task: Task): boolean {
 /** The state forgets the body of a task that is done. */
 function lastBody({ journal }: Crew, task: Task): string {
   if (task.status !== 'done') return task.body
-  const bodies = [...journal.entries()]
-    .flatMap(({ events }) => events)
-    .flatMap((event) => {
-      if (event.type === 'task.added' && event.task === task.id) return event.definition.body
-      return event.type === 'task.rewritten' && event.task === task.id ? event.body : []
-    })
+  const bodies = journal.eventsOf(task).flatMap((event) => {
+    if (event.type === 'task.added') return event.definition.body
+    return event.type === 'task.rewritten' ? event.body : []
+  })
   return bodies.at(-1) ?? ''
 }
 

@@ -30,7 +30,7 @@ export function findingText(task: Task, body: string, nonce: string): string {
 
 /** A role's words must not leak the crew's secrets, or call a person whose name follows an `@` in the code. */
 export function publishable(text: string): string {
-  return withoutSecrets(text, process.env as Record<string, string>).replace(
+  return withoutSecrets(text).replace(
     /(^```[\s\S]*?^```|`[^`\n]+`)|(?<![\w/])@[\w/-]+/gm,
     (whole, code) => code ?? `\`${whole}\``,
   )

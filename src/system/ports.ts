@@ -1,8 +1,9 @@
 import { once } from 'node:events'
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { readdirSync, readlinkSync } from 'node:fs'
 import { type AddressInfo, connect, createServer } from 'node:net'
 import which from 'which'
 import { unless } from '../errors.ts'
+import { readProc, UNREADABLE } from './process.ts'
 import { runProgram } from './program.ts'
 
 export interface PortHolder {
@@ -13,8 +14,6 @@ export interface PortHolder {
 
 const CONNECT_TIMEOUT_MS = 1000
 const TCP_LISTEN = '0A'
-/** A process may end while it is read, and another user's cannot be read at all. */
-const UNREADABLE = ['ENOENT', 'EACCES', 'EPERM', 'ESRCH']
 
 /** Whether something accepts connections at `port` on loopback. A server on `localhost` may have either address. */
 export async function isListening(port: number): Promise<boolean> {
@@ -38,10 +37,9 @@ export async function portHolder(port: number): Promise<PortHolder | undefined> 
 }
 
 function holderFromProc(port: number): PortHolder | undefined {
-  const read = (path: string): string => unless(UNREADABLE, '', () => readFileSync(path, 'utf8'))
   const target = (path: string): string | undefined => unless(UNREADABLE, undefined, () => readlinkSync(path))
   const sockets: (string | undefined)[] = ['tcp', 'tcp6']
-    .flatMap((table) => read(`/proc/net/${table}`).split('\n'))
+    .flatMap((table) => readProc(`net/${table}`).split('\n'))
     .map((row) => row.trim().split(/\s+/))
     .filter(
       ([, local = '', , state]) => state === TCP_LISTEN && Number.parseInt(local.split(':')[1] ?? '', 16) === port,
@@ -54,7 +52,7 @@ function holderFromProc(port: number): PortHolder | undefined {
     )
   const pid = readdirSync('/proc').find((entry) => /^\d+$/.test(entry) && holds(entry))
   if (!pid) return undefined
-  const command = read(`/proc/${pid}/cmdline`).replaceAll('\0', ' ').trim()
+  const command = readProc(`${pid}/cmdline`).replaceAll('\0', ' ').trim()
   return { pid: Number(pid), command, cwd: target(`/proc/${pid}/cwd`) }
 }
 

@@ -13,9 +13,9 @@ export interface ListedProcess {
 const hasProc = process.platform === 'linux'
 
 /** A process may end while it is read, and another user's cannot be read at all. */
-const UNREADABLE = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM']
+export const UNREADABLE = ['ENOENT', 'ESRCH', 'EACCES', 'EPERM']
 
-function readProc(path: string): string {
+export function readProc(path: string): string {
   return unless(UNREADABLE, '', () => readFileSync(`/proc/${path}`, 'utf8'))
 }
 

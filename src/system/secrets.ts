@@ -5,10 +5,10 @@ const SHORTEST = 8
 const SHOWN_END = 20
 
 /** For text that goes into the inbox: hides the values of variables whose names say that they are secret. */
-export function withoutSecrets(text: string, env: Record<string, string>): string {
+export function withoutSecrets(text: string, env = process.env): string {
   return Object.entries(env)
-    .filter(([name, value]) => SECRET_NAME.test(name) && value.length >= SHORTEST)
-    .flatMap(([, value]) => [value, value.slice(-SHOWN_END)])
+    .filter(([name, value = '']) => SECRET_NAME.test(name) && value.length >= SHORTEST)
+    .flatMap(([, value = '']) => [value, value.slice(-SHOWN_END)])
     .sort((a, b) => b.length - a.length)
     .reduce((rest, secret) => rest.replaceAll(secret, '[hidden]'), text)
 }

@@ -1,6 +1,7 @@
 // One request through `gh api` or `glab api`. The client holds the login, so no token passes through here.
-import { execFile } from 'node:child_process'
+
 import { hasCode } from '../errors.ts'
+import { runBounded } from '../system/bounded.ts'
 import { withoutSecrets } from '../system/secrets.ts'
 import { type Attempt, failureOf, ServiceFailed, unanswered } from './failure.ts'
 import { FORGE_FACTS, type Repository } from './repository.ts'
@@ -14,7 +15,6 @@ export interface Answer {
 }
 
 const DEFAULT_TIMEOUT_SECONDS = 60
-const MAX_ANSWER_BYTES = 256 * 1024 * 1024
 const MAX_SAID = 400
 const GH_NEEDS_LOGIN = 4
 const HEAD = /^HTTP\/[\d.]+ (\d{3})[^\n]*\n((?:[^\r\n]+\r?\n)*)\r?\n/
@@ -47,10 +47,12 @@ export async function exchange(
   // glab names no type for a body by itself.
   const sending = body === undefined ? [] : ['--header', 'Content-Type: application/json', '--input', '-']
   const seconds = Number(process.env.FORGE_TIMEOUT_SECONDS) || DEFAULT_TIMEOUT_SECONDS
-  const { error, stdout, stderr } = await run(
+  const { error, stdout, stderr } = await runBounded(
     client,
     ['api', '--include', '--method', method, ...sending, ...flags, path],
     {
+      // Inside a checkout glab would prefer the host of its remotes.
+      cwd: '/',
       // `--hostname` takes no port.
       env: { ...process.env, ...PLAIN, [hostVariables[0]]: repository.host },
       input: JSON.stringify(body),
@@ -80,21 +82,6 @@ export async function exchange(
   return { attempt, headers, text }
 }
 
-function run(
-  program: string,
-  args: string[],
-  { env, input, seconds }: { env: NodeJS.ProcessEnv; input: string | undefined; seconds: number },
-): Promise<{ error: { killed?: boolean; code?: unknown } | null; stdout: string; stderr: string }> {
-  // Inside a checkout glab would prefer the host of its remotes.
-  const options = { cwd: '/', env, timeout: seconds * 1000, maxBuffer: MAX_ANSWER_BYTES }
-  return new Promise((resolve) => {
-    const child = execFile(program, args, { ...options, killSignal: 'SIGKILL' }, (error, stdout, stderr) =>
-      resolve({ error, stdout, stderr }),
-    )
-    child.stdin?.on('error', () => {}).end(input)
-  })
-}
-
 function headersOf(fields: string): Headers {
   const pairs = [...fields.matchAll(/^([\w-]+): ([ -~]*)\r?$/gm)]
   return new Headers(pairs.map(([, name = '', value = '']): [string, string] => [name, value]))
@@ -122,7 +109,7 @@ function graphErrorsIn(text: string): string {
 }
 
 function brief(text: string): string {
-  const safe = withoutSecrets(text, process.env as Record<string, string>)
+  const safe = withoutSecrets(text)
   return safe
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim()

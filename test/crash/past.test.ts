@@ -39,6 +39,17 @@ test('an old task is listed, costed, needed and retried like any other, and no n
   crew.expectWholeFold()
 })
 
+test("a task's story is whole, and is told without reading what came before the task", async () => {
+  const crew = await withLongPast()
+  await crew.opened(`${await crew.add('New')}.build.1`)
+  const journal = new Journal(crew.dir)
+  for (const task of ['TASK-1', 'OLD-1', 'OLD-120', 'TASK-2'].map((id) => crew.state().tasks[id])) {
+    expect(journal.eventsOf(task)).toEqual(crew.events().filter((event) => event.task === task.id))
+  }
+  crew.write(`${INBOX}/journal/000002.json`, 'torn')
+  expect(await crew.ok('task', 'show', 'TASK-2')).toMatch(/added by user\n.*TASK-2.build.1 given to dev/)
+})
+
 test.each([
   ['lost', (crew, file) => rmSync(`${crew.dir}/${file}`)],
   ['altered', (crew, file) => crew.write(file, crew.read(file).replace('Look at', 'Peer at'))],

@@ -4,7 +4,7 @@ import type { Meter } from '../../engine/member.ts'
 import { addSpend, NO_SPEND } from '../../engine/spend.ts'
 import type { Spend } from '../../engine/state.ts'
 import { listFolder } from '../../system/files.ts'
-import { linesFrom, parseLine } from '../lines.ts'
+import { linesFrom, parseLine } from '../../system/lines.ts'
 
 type Position = Meter['transcripts'][string]
 

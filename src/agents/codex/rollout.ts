@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { addSpend, NO_SPEND } from '../../engine/spend.ts'
 import type { Spend } from '../../engine/state.ts'
 import { listFolder } from '../../system/files.ts'
-import { linesFrom, parseLine } from '../lines.ts'
+import { linesFrom, parseLine } from '../../system/lines.ts'
 
 export type Usage = Partial<Record<`${'input' | 'cached_input' | 'cache_write_input' | 'output'}_tokens`, number>>
 

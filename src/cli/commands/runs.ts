@@ -31,7 +31,7 @@ export async function run({ cwd, args: [first, second], flags }: Invocation<Flag
   }
   const found = history.find(first)
   if (!flags.follow) {
-    if (second) happeningsOf(crew, found.id)().forEach(printEvent)
+    if (second) happeningsOf(crew, found)().forEach(printEvent)
     else show(flags, found, describeRun)
     return 0
   }

@@ -1,9 +1,11 @@
 // A run as it happens: the journal's events about it, and between them what its agent has printed.
+
 import { headlessAgent } from '../../agents/headless.ts'
 import { isStoppedByBudget } from '../../engine/budget.ts'
 import type { Event } from '../../engine/events.ts'
-import { isOnDuty } from '../../engine/select.ts'
+import { isOnDuty, requireTask } from '../../engine/select.ts'
 import type { AgentName } from '../../engine/setup.ts'
+import type { Run } from '../../engine/state.ts'
 import { eventIn, tailOf } from '../../inbox/run-log.ts'
 import type { Crew } from '../crew.ts'
 import { ensureTimer } from '../upkeep.ts'
@@ -16,8 +18,8 @@ const LOOK_MS = 250
 const TIMER_MS = 2000
 
 /** Gives a function that tells what has happened in the run since it was last called. */
-export function happeningsOf(crew: Crew, id: string): () => Happening[] {
-  let head = 0
+export function happeningsOf(crew: Crew, { id, task }: Pick<Run, 'id' | 'task'>): () => Happening[] {
+  let head = crew.journal.entryBefore(requireTask(crew.state, task).serial - 1)
   let printed = (): Happening[] => []
   return () => {
     const happenings: Happening[][] = []

@@ -22,7 +22,7 @@ export interface Log {
 
 /** A headless agent's doings, or the output of a check or a dev server. */
 export function logOf(crew: Crew, run: Attempt, after: number): Log {
-  const all = run.headless ? happeningsOf(crew, run.id)().flatMap(describeHappening) : printedBy(crew.root, run)
+  const all = run.headless ? happeningsOf(crew, run)().flatMap(describeHappening) : printedBy(crew.root, run)
   const env = readLaunch(crew.root)?.env ?? inheritedEnv()
   const lines = all
     .slice(after, after + MAX_LINES)

@@ -37,8 +37,7 @@ export async function plannedView(crew: Crew, id: string): Promise<PlannedView> 
   const { tree, states } = await survey(crew)
   requireSound(tree)
   const left = tree.tickets.filter((ticket) => states.get(ticket.id) !== 'done')
-  const events = [...crew.journal.entries()].flatMap((entry) => entry.events)
-  const own = events.filter((event) => 'task' in event && event.task === id)
+  const own = crew.journal.eventsOf(task)
   const [origin = null] = own.flatMap((event) => (event.type === 'run.dispatched' && event.base) || [])
   const found = await versionsIn(
     root,

@@ -20,13 +20,7 @@ export interface Moment {
 
 export type Story = TaskDefinition & TaskView & { cost: Usage; history: Moment[] }
 
-/** It reads the whole journal. */
-export function eventsOf({ journal, state }: Crew, typed: string): Event[] {
-  const { id } = requireTask(state, typed)
-  return [...journal.entries()].flatMap(({ events }) => events.filter((event) => 'task' in event && event.task === id))
-}
-
-export function storyOf(crew: Crew, id: string, events = eventsOf(crew, id)): Story {
+export function storyOf(crew: Crew, id: string, events = crew.journal.eventsOf(requireTask(crew.state, id))): Story {
   const view = taskView(crew, id)
   const { definition } = events.findLast((event) => 'definition' in event) as Event & { type: 'task.added' }
   const history = events.flatMap((event) => {

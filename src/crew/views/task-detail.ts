@@ -10,7 +10,7 @@ import { patchBetween } from '../../git/trees.ts'
 import type { Crew } from '../crew.ts'
 import type { Attempt, Attempts } from './attempts.ts'
 import { type FlowView, flowView } from './snapshot.ts'
-import { eventsOf, type Story, storyOf } from './story.ts'
+import { type Story, storyOf } from './story.ts'
 
 const MAX_DIFF_CHARACTERS = 2_000_000
 
@@ -36,14 +36,14 @@ export interface Diff {
 }
 
 export function detailOf(crew: Crew, typed: string, attempts: Attempts): TaskDetail {
-  const events = eventsOf(crew, typed)
+  const task = requireTask(crew.state, typed)
+  const events = crew.journal.eventsOf(task)
   const story = storyOf(crew, typed, events)
   const body = events.findLast((event) => event.type === 'task.rewritten')?.body ?? story.body
   const flow = events.findLast((event) => event.type === 'task.started')?.flow ?? crew.setup.flows[story.flow]
   const reports = Object.fromEntries(
     events.flatMap((event) => (event.type === 'run.complete' ? [[event.step, event]] : [])),
   )
-  const task = requireTask(crew.state, story.id)
   const isOnItsWay = (step: Step): boolean => step.name in task.attempts || applies(crew.setup, task, step)
   return {
     ...story,
@@ -63,12 +63,12 @@ function judged(text: string, events: Event[], flow?: Flow): Criterion {
 }
 
 export function artifactOf(crew: Crew, typed: string, name: string): string {
-  const { id } = requireTask(crew.state, typed)
-  const reports = eventsOf(crew, id).filter((event) => event.type === 'run.complete')
+  const task = requireTask(crew.state, typed)
+  const reports = crew.journal.eventsOf(task).filter((event) => event.type === 'run.complete')
   const report = reports.findLast(({ artifact }) => artifact === name)
   if (report) return report.body
   throw new NotFound(
-    `${id} has no artifact ${name}.`,
+    `${task.id} has no artifact ${name}.`,
     `It has: ${reports.map((one) => one.artifact).join(', ') || 'none'}.`,
   )
 }

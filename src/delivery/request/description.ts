@@ -48,10 +48,7 @@ function evidenceOf(setup: Setup, task: Task, run: Run, closes: string | undefin
     .filter((step) => task.reports[step.name] && (gates.includes(step) || (step.role && !step.judge)))
   const sections = told.flatMap((step) => {
     const { by = '', verdict, body = '' } = task.reports[step.name] ?? {}
-    const text = quoted(
-      defused(withoutSecrets(body, process.env as Record<string, string>)),
-      ROOM.evidence / told.length,
-    )
+    const text = quoted(defused(withoutSecrets(body)), ROOM.evidence / told.length)
     return body || gates.includes(step)
       ? { name: step.name, by: step.role && by, verdict, text, isGate: gates.includes(step) }
       : []

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync, statSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { basename, join, posix } from 'node:path'
-import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js'
 import { leadsOutside } from '../../engine/paths.ts'
+import { readText } from '../../system/text.ts'
 import { Data } from './data.ts'
 import { FORMATS, type Format } from './formats.ts'
 import { listFiles } from './list.ts'
@@ -100,7 +100,7 @@ export class Folder {
       const stats = statSync(path)
       if (!stats.isFile()) return ''
       if (stats.size > MAX_BYTES) throw new Error('it is larger than 1 MiB')
-      return legacyHookDecode(readFileSync(path)).replace(/\r\n?/g, '\n')
+      return readText(path)
     })
     return text ?? ''
   }

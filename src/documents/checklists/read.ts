@@ -1,11 +1,12 @@
 // Reads the checklists of a checkout.
-import { closeSync, openSync, readSync, statSync } from 'node:fs'
+
+import { statSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import type { Problem } from '../../config/problems.ts'
 import type { Setup } from '../../engine/setup.ts'
 import { MAX_DOCUMENT_BYTES } from '../../engine/tasks.ts'
 import { unless } from '../../errors.ts'
-import { findMarkdown, type MarkdownFile, unreadable } from '../files.ts'
+import { findMarkdown, type MarkdownFile, readStart, unreadable } from '../files.ts'
 import { Ids, idKey } from '../ids.ts'
 import type { Draft } from '../ticket-file.ts'
 import { draftOf, titleOf } from './drafts.ts'
@@ -54,10 +55,7 @@ function contentsOf(root: string, found: MarkdownFile[], problems: Problem[]): F
   for (const { path, stats } of found) {
     try {
       // One byte too many is enough to refuse a file.
-      const bytes = Buffer.alloc(Math.min(stats.size, MAX_DOCUMENT_BYTES) + 1)
-      const descriptor = openSync(join(root, path), 'r')
-      files.set(path, bytes.subarray(0, readSync(descriptor, bytes)))
-      closeSync(descriptor)
+      files.set(path, readStart(join(root, path), Math.min(stats.size, MAX_DOCUMENT_BYTES) + 1))
     } catch (error) {
       problems.push(unreadable(path, error))
     }
