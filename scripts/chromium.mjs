@@ -3,12 +3,12 @@ import { mkdtempSync, rmSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { chromium } from 'playwright-core'
-import which from 'which'
+import { findOnPath } from './prerequisites.mjs'
 
 export async function startChromium() {
   const home = mkdtempSync(join(tmpdir(), 'agentcrew-chromium-'))
   const browser = await chromium.launch({
-    executablePath: which.sync('chromium'),
+    executablePath: findOnPath('chromium'),
     env: { HOME: home, PATH: '/usr/bin:/bin' },
     args: [
       '--disable-background-networking',

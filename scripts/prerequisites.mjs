@@ -16,7 +16,15 @@ const SYSTEM_INSTALLERS = {
   apk: (packages) => [['apk', 'add', ...packages]],
   brew: (packages) => [['brew', 'install', ...packages]],
 }
-const PACKAGE_OF = { ps: 'procps' }
+const PACKAGE_OF = { ps: 'procps', ...(process.platform === 'darwin' && { chromium: 'google-chrome' }) }
+const ALSO_KNOWN_AS = {
+  chromium: [
+    'chromium-browser',
+    'google-chrome',
+    '/Applications/Chromium.app/Contents/MacOS/Chromium',
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  ],
+}
 const AGENTS = ['claude', 'codex']
 
 export function giveUp(message) {
@@ -32,8 +40,8 @@ export function run([program, ...args], cwd = root) {
 }
 
 export function findOnPath(program) {
-  return process.env.PATH.split(delimiter)
-    .map((folder) => resolve(folder, program))
+  return [program, ...(ALSO_KNOWN_AS[program] ?? [])]
+    .flatMap((name) => process.env.PATH.split(delimiter).map((folder) => resolve(folder, name)))
     .find((path) => existsSync(path))
 }
 

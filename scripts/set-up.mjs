@@ -1,20 +1,17 @@
-// node scripts/set-up.mjs [demo|test]. With no argument it installs only the dependencies.
-import { needClients, needForgeTools } from './forge-tools.mjs'
+// node scripts/set-up.mjs [lint|demo|test]. With no argument it installs only the dependencies.
+import { needForgeTools } from './forge-tools.mjs'
 import { needAgents, needDependencies, needPrograms } from './prerequisites.mjs'
+import { providePrograms } from './tool-cache.mjs'
 
-// The tests start roles under fish, complete in zsh, try the macOS way to find who holds a port, and open the dashboard in a browser.
-const PROGRAMS = {
-  demo: ['git', 'tmux', 'bash', 'ps'],
-  test: ['git', 'tmux', 'bash', 'ps', 'fish', 'zsh', 'lsof', 'chromium'],
-}
-const programs = PROGRAMS[process.argv[2]]
+const CREW = ['git', 'tmux', 'bash', 'ps']
+// The tests start roles under fish, complete in zsh, do without /proc as macOS must, and open the dashboard in a browser.
+const PROGRAMS = { demo: CREW, test: [...CREW, 'fish', 'zsh', 'lsof', 'perl', 'curl', 'chromium'] }
+const purpose = process.argv[2]
 
 needDependencies()
-if (programs) {
-  needPrograms(programs)
+if (purpose in PROGRAMS) {
+  needPrograms(PROGRAMS[purpose])
   needAgents()
 }
-if (process.argv[2] === 'test') {
-  needClients()
-  needForgeTools()
-}
+if (purpose === 'test') needForgeTools()
+if (purpose === 'lint') providePrograms('actionlint', ['actionlint'])

@@ -20,6 +20,7 @@ test('the set-up says what it lacks before it installs it, and installs nothing 
   const { code, stderr } = await needing(['git', 'fish', 'ps'], apt)
   expect(code).toBe(0)
   expect(stderr).toMatch(/^Installing fish, ps with .*apt-get got update\n.*apt-get got install -y \S+ fish procps\n$/s)
+  expect(await needing(['chromium'], { ...apt, 'google-chrome': '' })).toMatchObject({ code: 0, stderr: '' })
   expect(await needing(['git', 'tmux'], apt)).toMatchObject({ code: 0, stderr: '' })
 })
 
@@ -35,14 +36,17 @@ test('gh and glab come from conda-forge once, or else from the machine', async (
   const provided = async (standIns) => {
     const box = sandbox()
     cpSync('scripts', join(box.dir, 'scripts'), { recursive: true })
-    limitPath(box, ['node', 'mkdir'], standIns)
-    const source = "const { needClients } = await import('./scripts/forge-tools.mjs'); needClients(); needClients()"
+    limitPath(box, ['node', 'mkdir', 'touch'], standIns)
+    const source = `const { providePrograms } = await import('./scripts/tool-cache.mjs')
+      for (const _ of [1, 2]) providePrograms('forges/conda-forge', ['gh', 'glab'])`
     const { code, stderr } = await box.exec('node', ['--input-type=module', '-e', source])
     return [code, box.exists('node_modules/.cache/forges/conda-forge/bin/glab'), stderr.match(/^(got|Install ).*/gm)]
   }
   const micromamba = 'echo "got $6 $7 $8 $9"; mkdir -p "$5/bin/glab"'
   expect(await provided({ micromamba })).toEqual([0, true, ['got --override-channels -c conda-forge gh']])
   expect(await provided({ gh: '', glab: '' })).toEqual([0, true, null])
+  const brew = 'echo "got $*"; touch "$PATH/$2"'
+  expect(await provided({ gh: '', brew })).toEqual([0, true, ['got install glab']])
   expect(await provided({ gh: '' })).toEqual([1, false, ['Install micromamba, or else gh and glab, then try again.']])
 })
 
