@@ -12,8 +12,9 @@ import { readTree, requireSound, type Ticket, type Tree } from '../documents/tic
 import { type Batch, endBatchIfIdle, type Found, joinBatch, startBatch, undelivered } from '../engine/batch.ts'
 import type { ClosedIssue } from '../engine/closed-issues.ts'
 import type { Flow } from '../engine/flow.ts'
-import { applies, isOpen, roleFor } from '../engine/select.ts'
-import { enabledRoles, type ForgeName, type Mode, type Role, type Setup } from '../engine/setup.ts'
+import { applies, isOpen } from '../engine/select.ts'
+import type { ForgeName, Mode, Setup } from '../engine/setup.ts'
+import { rolesNeeded } from '../engine/staffing.ts'
 import type { Task, TaskDefinition } from '../engine/state.ts'
 import { BadInput, UserError } from '../errors.ts'
 import { currentBranch, shortName } from '../git/history.ts'
@@ -126,17 +127,12 @@ export function forgeFor({ delivery }: Setup, { forge }: Wishes): ForgeName | un
 
 export async function beginBatch(crew: Crew, { batch, found, due, closed }: BatchPlan): Promise<void> {
   if (!due.length) return
-  await launchFor(crew, rolesFor(crew.setup, due))
+  await launchFor(crew, rolesNeeded(crew.setup, due))
   await act(crew, (d) => startBatch(d, batch, found, closed))
 }
 
 function flowOf(setup: Setup, { flow }: TaskDefinition): Flow {
   return setup.flows[flow] as Flow
-}
-
-function rolesFor(setup: Setup, tickets: TaskDefinition[]): Role[] {
-  const names = new Set(tickets.flatMap((ticket) => flowOf(setup, ticket).steps.map((step) => roleFor(ticket, step))))
-  return enabledRoles(setup).filter(({ name, takes }) => names.has(name) || takes)
 }
 
 let lastSeen = ''

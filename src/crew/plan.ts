@@ -1,4 +1,5 @@
 // Has a PRD or a goal cut into tasks that are written as documents.
+
 import { join } from 'node:path'
 import { renderTemplate } from '../config/template.ts'
 import { type Survey, survey } from '../delivery/survey.ts'
@@ -12,7 +13,8 @@ import type { Decision } from '../engine/decision.ts'
 import type { Flow } from '../engine/flow.ts'
 import { acceptText } from '../engine/mail-limits.ts'
 import { openTasks } from '../engine/select.ts'
-import { enabledRoles, type Setup } from '../engine/setup.ts'
+import type { Setup } from '../engine/setup.ts'
+import { rolesNeeded } from '../engine/staffing.ts'
 import { type State, USER } from '../engine/state.ts'
 import { define, definitionOf, type NewTask, nextId } from '../engine/tasks.ts'
 import { BadInput, unless } from '../errors.ts'
@@ -50,7 +52,7 @@ export async function beginPlanning(crew: Crew, source: Prd | string, focus: str
   const id = nextId(crew.state, 'PLAN')
   const wanted = definitionOf(setup, id, { title, flow: flow.name })
   const begun = underWay(crew.state, flow, wanted.title)
-  const roles = enabledRoles(setup).filter(({ name }) => flow.steps.some(({ role }) => role === name))
+  const roles = rolesNeeded(setup, [wanted])
   if (begun) {
     await launchFor(crew, roles)
     return act(crew, () => begun)

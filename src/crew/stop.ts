@@ -12,6 +12,7 @@ import { inboxPath } from '../inbox/paths.ts'
 import { endFamily } from '../system/family.ts'
 import { crewId } from '../system/identity.ts'
 import { isAlive } from '../system/process.ts'
+import { removeAbandonedScratch } from '../system/scratch.ts'
 import { closePane, listPanes } from '../tmux/panes.ts'
 import type { Crew } from './crew.ts'
 import { bury, endProcesses, interrupt } from './headless/ending.ts'
@@ -76,6 +77,7 @@ export async function stopCrew(crew: Crew, options: StopOptions): Promise<void> 
   })
   await settle(crew)
   if (crew.state.launched) throw new Relaunched('The crew')
+  removeAbandonedScratch()
 }
 
 export function requirePurgeable(state: State): void {

@@ -1,5 +1,6 @@
 import type { Flow } from '../engine/flow.ts'
-import { enabledRoles, type Role, type Setup } from '../engine/setup.ts'
+import { rolesNeeded } from '../engine/staffing.ts'
+import type { TaskDefinition } from '../engine/state.ts'
 import { requireTriggered, switchTrigger, takeDueTurns, takeTurn } from '../engine/trigger.ts'
 import type { Crew } from './crew.ts'
 import { launchFor } from './launch.ts'
@@ -11,7 +12,7 @@ export type TriggerWish = (typeof TRIGGER_WISHES)[number]
 /** Gives the turns that have started. With no `name` it means every flow that has a trigger. */
 export async function pullTrigger(crew: Crew, wish: TriggerWish, name?: string): Promise<string[]> {
   const flows = requireTriggered(crew.setup, name)
-  if (wish !== 'off') await launchFor(crew, rolesOf(crew.setup, flows))
+  if (wish !== 'off') await launchFor(crew, rolesNeeded(crew.setup, flows.flatMap(turnsOf)))
   return act(crew, (d) => {
     if (wish === 'now') return flows.map((flow) => takeTurn(d, flow))
     for (const flow of flows) switchTrigger(d, flow, wish === 'on')
@@ -19,15 +20,6 @@ export async function pullTrigger(crew: Crew, wish: TriggerWish, name?: string):
   })
 }
 
-/** With those of the flows that they spawn into, so that a missing agent shows now and not in the night. */
-function rolesOf(setup: Setup, flows: Flow[]): Role[] {
-  const reached = new Set(flows)
-  for (const { steps } of reached) {
-    for (const child of steps.flatMap(({ spawns }) => setup.flows[spawns?.flow ?? ''] ?? [])) reached.add(child)
-  }
-  const names = [...reached].flatMap(({ steps, trigger }) => [
-    ...steps.map(({ role }) => role),
-    ...(trigger?.roles ?? []),
-  ])
-  return enabledRoles(setup).filter(({ name, takes }) => names.includes(name) || takes)
+function turnsOf({ name, trigger }: Flow): Pick<TaskDefinition, 'flow' | 'role'>[] {
+  return [undefined, ...(trigger?.roles ?? [])].map((role) => ({ flow: name, role }))
 }

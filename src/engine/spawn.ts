@@ -33,7 +33,7 @@ export interface Proposed {
 }
 
 /** What two spellings of one key or title have in common. */
-function gist(text: string): string {
+export function gist(text: string): string {
   const plain = text.normalize('NFKC').toLowerCase()
   return plain.replace(/[^\p{L}\p{M}\p{N}]+/gu, ' ').trim() || plain
 }

@@ -3,6 +3,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import type { Crew } from '../crew/crew.ts'
+import { outputPath } from '../crew/deliverable.ts'
 import { leadsOutside } from '../engine/paths.ts'
 import { requireTask, stepOf } from '../engine/select.ts'
 import type { Run } from '../engine/state.ts'
@@ -27,7 +28,7 @@ export async function refuseStrayNotes(
   if (!tree || !existsSync(tree)) return
   const inTree = (files: string[]): string[] =>
     files.map((file) => relative(realpathSync(tree), file)).filter((path) => !leadsOutside(path))
-  const output = stepOf(task, run.step).output?.replaceAll('{task}', task.id)
+  const output = outputPath(task, stepOf(task, run.step).output ?? '')
   const meant = [output, ...Object.keys(task.changes), ...inTree(claimed)]
   const added = await untrackedFiles(
     tree,

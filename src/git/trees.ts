@@ -1,9 +1,10 @@
 // Trees, made and compared without touching the user's index.
-import { copyFileSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs'
-import { tmpdir } from 'node:os'
+
+import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Changes, Version } from '../engine/state.ts'
 import { JobFailed } from '../errors.ts'
+import { makeScratch } from '../system/scratch.ts'
 import { git, tryGit } from './git.ts'
 import { linkOf } from './root.ts'
 
@@ -14,7 +15,7 @@ export function objectOf(version: string): string {
 }
 
 export async function withPrivateIndex<T>(use: (index: string) => Promise<T>): Promise<T> {
-  const folder = mkdtempSync(join(tmpdir(), 'agentcrew-'))
+  const folder = makeScratch()
   try {
     return await use(join(folder, 'index'))
   } finally {

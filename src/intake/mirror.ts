@@ -11,14 +11,14 @@ import { endTask } from '../engine/tasks.ts'
 import type { Board, Card } from '../trackers/board.ts'
 import { isSameName } from '../trackers/issues.ts'
 import { referenceTo } from './quote.ts'
-import { endingNote, findingText, fingerprintOf, noteMark, publishable } from './texts.ts'
+import { endingNote, findingMark, findingText, noteMark, publishable } from './texts.ts'
 
 /** `everything` is every issue, open or closed. */
 export async function fileFinding(crew: Crew, board: Board, task: Task, everything: Card[]): Promise<void> {
   const { nonce = '' } = crew.state.intake.kept[task.id] as Kept
-  const fingerprint = fingerprintOf(task)
+  const mark = findingMark(task)
   const own = everything.find(({ body }) => body.includes(nonce))
-  const twin = !own && fingerprint && (await firstOfTheCrew(board, everything, fingerprint))
+  const twin = !own && mark && (await firstOfTheCrew(board, everything, mark))
   if (twin) {
     crew.commit((d) => {
       const now = requireTask(d.state, task.id)
@@ -39,9 +39,9 @@ export async function fileFinding(crew: Crew, board: Board, task: Task, everythi
   })
 }
 
-/** Anyone can work a fingerprint out, and must not be able to silence a finding with it. */
-async function firstOfTheCrew(board: Board, everything: Card[], fingerprint: string): Promise<Card | undefined> {
-  for (const card of everything.filter(({ body }) => body.includes(fingerprint))) {
+/** Anyone can work a mark out, and must not be able to silence a finding with it. */
+async function firstOfTheCrew(board: Board, everything: Card[], mark: string): Promise<Card | undefined> {
+  for (const card of everything.filter(({ body }) => body.includes(mark))) {
     if (card.isByApp || (card.author && (await board.mayWrite(card.author)))) return card
   }
   return undefined

@@ -1,7 +1,9 @@
 // What the crew writes into a tracker. Its marks are plain text, since Linear keeps no HTML comment.
+
 import { digest } from '../engine/digest.ts'
 import type { Kept } from '../engine/intake.ts'
 import { isDeclined, isRejected } from '../engine/mirror.ts'
+import { gist } from '../engine/spawn.ts'
 import type { Task } from '../engine/state.ts'
 import { withoutSecrets } from '../system/secrets.ts'
 
@@ -10,21 +12,12 @@ const MAX_CHARACTERS = 60_000
 const MAX_REASON = 2000
 
 /** The same in every clone for one finding. A task that was added by hand has none. */
-export function fingerprintOf({ key }: Pick<Task, 'key'>): string | undefined {
-  return (
-    key &&
-    `finding ${digest(
-      key
-        .normalize('NFKC')
-        .toLowerCase()
-        .replace(/[^\p{L}\p{N}]+/gu, ' ')
-        .trim() || key,
-    )}`
-  )
+export function findingMark({ key }: Pick<Task, 'key'>): string | undefined {
+  return key && `finding ${digest(gist(key))}`
 }
 
 export function findingText(task: Task, body: string, nonce: string): string {
-  const marks = [fingerprintOf(task), `filing ${nonce}`].filter(Boolean).join(', ')
+  const marks = [findingMark(task), `filing ${nonce}`].filter(Boolean).join(', ')
   return `${publishable(body).slice(0, MAX_CHARACTERS)}\n\n---\n\nKept by agentcrew as ${task.id} (${marks}).`.trim()
 }
 

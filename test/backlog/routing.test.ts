@@ -63,6 +63,19 @@ test.each([
   expect(loadSetup(box.dir).roles.dba).toMatchObject({ enabled: true, runner: 'headless', ...expected })
 })
 
+test.each(['default', 'scan'])(
+  'task add --wait launches the crew for a specialist that %s may lead to',
+  async (flow) => {
+    const crew = await backlog({ config: { roles: { dba: { description: 'Mine', takes: { paths: 'db/**' } } } } })
+    const waiting = crew.run('task', 'add', 'Mend db/orders.sql', '--flow', flow, '--wait')
+    await crew.until('the task to be added', () => crew.task('TASK-1'))
+    const { launched } = crew.state()
+    await crew.ok('task', 'cancel', 'TASK-1')
+    await waiting
+    expect(launched).toBe(true)
+  },
+)
+
 test('a subagent that may not edit takes no tickets, and a file that export wrote is no subagent', async () => {
   const box = withRoles('  dba: { takes: { tags: db } }\n  crew-old: true', {
     '.claude/agents/dba.md': '---\ntools: [Read, Grep]\n---\nMind locks.\n',

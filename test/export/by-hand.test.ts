@@ -194,3 +194,12 @@ test('a PRD is planned by hand, and a plan with mistakes comes back', async () =
   await report(second, 'One ticket.', '--file', module)
   expect(await stands(id)).toMatch(/PLAN-1 +done/)
 })
+
+test("a report may be read from its step's own output, also where that is named after the title", async () => {
+  const flow = 'workspace: worktree\nsteps:\n  - { name: build, role: builder, output: "docs/{task}-{title}.md" }\n'
+  const crew = await yard({ A: {} }, { flow })
+  const { run, workspace } = await assistant(crew).take('A', 'build')
+  crew.put('A', { 'docs/A-build-a.md': 'The plan.\n' })
+  await crew.ok('-C', workspace, 'report', run, '--verdict', 'pass', '--body-file', 'docs/A-build-a.md')
+  expect(crew.artifact('build-v1.md', 'A')).toBe('The plan.\n')
+})

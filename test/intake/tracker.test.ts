@@ -138,6 +138,16 @@ test("a crew with no journal drops a finding that the tracker has had, unless th
   expect(crew.events('task.ended').at(-1).reason).toBe('The tracker has it already, as #1.')
 })
 
+test('findings whose keys differ only in a vowel sign are two', async () => {
+  const crew = await backlog('linear')
+  await crew.find({ key: 'दिन', title: 'The day is wrong' })
+  await crew.shows(1, 'crew:ticket')
+  await crew.ok('stop', '--force', '--purge')
+  await crew.find({ key: 'दान', title: 'The donation is wrong' })
+  await crew.ok('tracker')
+  expect(crew.state().tasks['TASK-1']).toMatchObject({ status: 'running', source: { tracker: 'linear' } })
+})
+
 test('tickets are taken only by leave of a trigger: those that match, up to the cap, until they are closed', async () => {
   const crew = await backlog('linear', { labels: 'agent', user: 'ada@example.com', every: '1s' })
   const { tracker } = crew

@@ -1,8 +1,11 @@
 // `stop` ends all that is the crew's, and nothing else.
-import { spawn } from 'node:child_process'
+
+import { spawn, spawnSync } from 'node:child_process'
+import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { bash, crewTool, gate, liveCrew, only, report } from '../support/live.ts'
-import { INBOX } from '../support/project.ts'
+import { INBOX, manualCrew } from '../support/project.ts'
 import { isRunning, remains, sessionOf, sessions, standIn, states } from './machine.ts'
 
 /** A crew whose dev is in the middle of a turn until `work` opens. */
@@ -162,4 +165,18 @@ test("a role left background children behind: stop ends them, and nothing of the
   await crew.ok('stop')
   expect([children.filter(isRunning), crew.processes()]).toEqual([[], []])
   expect([theirs.pid, split].map(isRunning)).toEqual([true, true])
+})
+
+test('stop takes away the private indexes that killed processes left long ago, and no other', async () => {
+  const crew = await manualCrew()
+  const dead = spawnSync('true').pid
+  const names = [`${dead}-old`, `${dead}-new`, `${process.pid}-old`].map((name) => `agentcrew-scratch-${name}`)
+  const TMPDIR = join(crew.base, 'scratch')
+  for (const name of [...names, 'yours-old']) {
+    mkdirSync(join(TMPDIR, name), { recursive: true })
+    writeFileSync(join(TMPDIR, name, 'index'), '')
+    if (name.endsWith('old')) utimesSync(join(TMPDIR, name), 0, 0)
+  }
+  expect(await crew.exec('agentcrew', ['stop'], { env: { TMPDIR } })).toMatchObject({ code: 0 })
+  expect(readdirSync(TMPDIR).sort()).toEqual([...names.slice(1), 'yours-old'].sort())
 })

@@ -1,12 +1,10 @@
-import type { Crew } from '../../crew/crew.ts'
 import { criteriaWarnings } from '../../crew/criteria.ts'
 import { launchFor } from '../../crew/launch.ts'
 import { submitTask, tagWarnings } from '../../crew/tasks.ts'
 import { describeProgress, taskView } from '../../crew/views/tasks.ts'
 import type { Cards } from '../../engine/domain.ts'
-import { roleFor } from '../../engine/select.ts'
-import { enabledRoles } from '../../engine/setup.ts'
-import { definitionOf, type NewTask } from '../../engine/tasks.ts'
+import { rolesNeeded } from '../../engine/staffing.ts'
+import { definitionOf } from '../../engine/tasks.ts'
 import { readBodyFile } from '../body-file.ts'
 import { asUser, openCrew, steererOf } from '../open-crew.ts'
 import { print, show, warn } from '../output.ts'
@@ -41,7 +39,8 @@ export async function run({ cwd, args, flags }: Invocation<Flags>): Promise<numb
     priority: flags.priority === undefined ? undefined : Number(flags.priority || Number.NaN),
     cards: await cardsIn(cwd, flags.cards),
   }
-  if (flags.wait) await launchRolesOf(crew, task)
+  // The task is checked first, so that a slip in it launches nothing.
+  if (flags.wait) await launchFor(crew, rolesNeeded(crew.setup, [definitionOf(crew.setup, '', task)]))
   const after = crew.journal.read().head
   const id = await submitTask(crew, task, steererOf(crew, 'add a task'))
   for (const warning of [...tagWarnings(crew, id), ...criteriaWarnings(crew, id)]) warn(warning)
@@ -64,12 +63,4 @@ function splitLists(values: string[] = []): string[] {
 /** The parser takes a while to load, and most tasks have no cards. */
 async function cardsIn(cwd: string, name: string | undefined): Promise<Cards | undefined> {
   return name === undefined ? undefined : (await import('../../config/read-domains.ts')).readCards(cwd, name)
-}
-
-/** The task is checked first, so that a slip in it launches nothing. */
-async function launchRolesOf(crew: Crew, input: NewTask): Promise<void> {
-  const task = definitionOf(crew.setup, '', input)
-  const names = crew.setup.flows[task.flow]?.steps.map((step) => roleFor(task, step))
-  const roles = enabledRoles(crew.setup).filter(({ name }) => names?.includes(name))
-  await launchFor(crew, roles)
 }
