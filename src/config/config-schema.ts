@@ -1,6 +1,6 @@
 // team.config.yaml. The validator, the JSON Schema for editors and docs/config-reference.md all come from here.
 
-import * as z from 'zod'
+import type * as z from 'zod'
 import { FORGES, MODES } from '../engine/setup.ts'
 import { asanaUrl } from './asana.ts'
 import {
@@ -9,6 +9,7 @@ import {
   dollars,
   flag,
   folder,
+  formatVersion,
   glob,
   list,
   mapOf,
@@ -17,7 +18,6 @@ import {
   seconds,
   section,
   text,
-  UNSUPPORTED,
   variableName,
   wholeNumber,
 } from './fields.ts'
@@ -52,10 +52,7 @@ const healthUrl = matching(/^(https?:\/\/|\/)\S*$/i, 'a URL such as http://local
 )
 
 export const configSchema = section({
-  version: z
-    .preprocess(Number, z.literal(1, `${UNSUPPORTED} It reads version 1.`))
-    .default(1)
-    .describe('The version of this format.'),
+  version: formatVersion('config'),
   preset: presetName.default(DEFAULT_PRESET).describe('The set of roles and flows to start from.'),
   domain: text
     .optional()

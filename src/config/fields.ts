@@ -1,7 +1,9 @@
 // The kinds of value in a config or a flow. Each takes the ways people write it, and words its own refusal
 // to follow the key's name: "devserver.port must be …".
+
 import * as z from 'zod'
 import { suggest } from './suggest.ts'
+import { type Format, VERSIONS } from './versions.ts'
 
 export const UNSUPPORTED = 'is not supported by this version of agentcrew.'
 export const NAME_PATTERN = /^[a-z0-9][a-z0-9_-]{0,39}$/
@@ -62,6 +64,16 @@ function numeric(pattern: RegExp, what: string, schema: (rule: ReturnType<typeof
 export function wholeNumber(min: number, max: number): z.ZodType<number> {
   const what = `a whole number from ${min} to ${max}`
   return numeric(/^\+?\d+(_\d+)*(\.0{1,2})?$/, what, (rule) => z.int(rule).min(min, rule).max(max, rule))
+}
+
+/** A newer one has been refused before this is asked. */
+export function formatVersion(format: Format): z.ZodType<number> {
+  const known = Array.from({ length: VERSIONS[format] }, (_, index) => index + 1)
+  const read = (value: unknown): unknown => known.find((version) => version === Number(value)) ?? value
+  return z
+    .preprocess(read, z.literal(known, expected(known.join(' or '))))
+    .default(1)
+    .describe('The version of this format.')
 }
 
 /** A timeout, of a day at most. */

@@ -9,6 +9,7 @@ import {
   choice,
   duration,
   flag,
+  formatVersion,
   glob,
   isRecord,
   list,
@@ -141,6 +142,7 @@ export const stepSchema = section({
 export const workspace = choice(['in-place', 'worktree', 'none', 'domain']).default('in-place')
 
 export const flowSchema = section({
+  version: formatVersion('flow'),
   workspace: workspace.describe(
     '`in-place` holds your checkout for one task at a time, and `worktree` gives each task its own. `none` lands nothing, and `domain` leaves it to the domain.',
   ),

@@ -13,6 +13,7 @@ import { readRoles } from './read-roles.ts'
 import { remarksOn, toSetup } from './to-setup.ts'
 import { type Finder, finderOf } from './tools.ts'
 import { checkTrackerFlow } from './tracker-schema.ts'
+import { refuseNewer } from './versions.ts'
 import { YamlFile } from './yaml-file.ts'
 
 export interface Project {
@@ -52,14 +53,18 @@ export function loadProject(
 ): Project {
   if (configText === undefined) requireConfig(root)
   const file = configText === undefined ? YamlFile.read(root, CONFIG_FILE) : YamlFile.fromText(CONFIG_FILE, configText)
+  refuseNewer('config', file.name, file.version)
+  // Also those that are about to give way to the preset's.
+  const ownFlows = readFolder(root, FLOWS_DIR)
+  for (const { name, version } of ownFlows) refuseNewer('flow', name, version)
   const config = file.check(configSchema)
   // Without the config's roles, every flow that names one of the user's own would seem wrong.
   if (file.data === undefined) throw refusal(file.problems)
   const preset = loadPreset(config?.preset ?? DEFAULT_PRESET)
   const roles = readRoles(root, file, preset, config?.tools ?? {}, finds)
-  const isKept = (path: string): boolean => !isSuperseded?.(path, preset)
-  const flowFiles = readFolder(root, FLOWS_DIR, preset.flows, isKept)
-  const domainFiles = readFolder(root, DOMAINS_DIR, preset.domains, isKept)
+  const isKept = ({ name }: YamlFile): boolean => !isSuperseded?.(name, preset)
+  const flowFiles = byName(ownFlows.filter(isKept), FLOWS_DIR, preset.flows)
+  const domainFiles = byName(readFolder(root, DOMAINS_DIR).filter(isKept), DOMAINS_DIR, preset.domains)
   const domains = readDomains(domainFiles, file, preset, roles)
   const flows: Record<string, Flow> = {}
   for (const [name, flowFile] of flowFiles) {
@@ -76,23 +81,21 @@ export function loadProject(
   return { setup, config, preset, remarks }
 }
 
-/** The YAML files in `folder`, by name. The preset's texts stand in for those that are missing. */
-function readFolder(
-  root: string,
-  folder: string,
-  shipped: Record<string, string>,
-  isKept: (path: string) => boolean,
-): Map<string, YamlFile> {
-  const files = new Map<string, YamlFile>()
+function readFolder(root: string, folder: string): YamlFile[] {
   const entries = unless(['ENOENT', 'ENOTDIR'], [], () => readdirSync(join(root, folder)))
   // Editors and macOS leave their own files beside these, with a leading dot.
-  for (const entry of entries.filter((entry) => /^[^.].*\.ya?ml$/.test(entry)).sort()) {
-    const path = `${folder}/${entry}`
-    if (!isKept(path)) continue
-    const { name, ext } = parse(entry)
+  const names = entries.filter((entry) => /^[^.].*\.ya?ml$/.test(entry)).sort()
+  return names.map((name) => YamlFile.read(root, `${folder}/${name}`))
+}
+
+/** The preset's texts stand in for the files that `folder` lacks. */
+function byName(own: YamlFile[], folder: string, shipped: Record<string, string>): Map<string, YamlFile> {
+  const files = new Map<string, YamlFile>()
+  for (const read of own) {
+    const { name, ext, base } = parse(read.name)
     const twin = files.get(name)
-    const file = twin ?? YamlFile.read(root, path)
-    if (twin) twin.report([], `has the same name as ${entry}. Keep one of them.`)
+    const file = twin ?? read
+    if (twin) twin.report([], `has the same name as ${base}. Keep one of them.`)
     else if (ext === '.yml' && Object.hasOwn(shipped, name)) {
       file.report([], `replaces a file of the preset, so it must be named ${name}.yaml.`)
     }

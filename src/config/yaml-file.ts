@@ -38,6 +38,11 @@ export class YamlFile {
     return YamlFile.fromText(name, text.replace(/\r\n?/g, '\n').replace(/[\u00A0\u202F]/g, ' '))
   }
 
+  /** Even of a file that has mistakes, since they may be none in that version. */
+  get version(): unknown {
+    return this.document?.get('version')
+  }
+
   /** Gives the data as `schema` reads it, or reports why it cannot. */
   check<T>(schema: z.ZodType<T>): T | undefined {
     if (this.data === undefined) return undefined

@@ -5,6 +5,7 @@ import type { State } from '../engine/state.ts'
 import { adoptedSetup, adoptSetup, type LoadedSetup } from '../inbox/adopted.ts'
 import { Journal } from '../inbox/journal.ts'
 import { inboxPath } from '../inbox/paths.ts'
+import { requireKnownInbox, requireKnownMail } from '../inbox/versions.ts'
 import { ticks } from '../system/ticks.ts'
 import { currentSetup } from './setup-cache.ts'
 
@@ -14,18 +15,19 @@ export class Crew {
     readonly root: string,
     private loaded: LoadedSetup,
     private isAdopted: boolean,
-    readonly journal = new Journal(root),
+    readonly journal: Journal,
   ) {}
 
   /** For the user: with the config as it is now, which the crew adopts at their first command that is accepted. */
   static async open(root: string): Promise<Crew> {
-    return new Crew(root, await currentSetup(root), false)
+    const journal = openJournal(root)
+    return new Crew(root, await currentSetup(root), false, journal)
   }
 
   /** For the crew's own processes: with the setup that it has adopted. */
   static async join(root: string): Promise<Crew> {
     const adopted = adoptedSetup(root)
-    return adopted ? new Crew(root, adopted, true) : Crew.open(root)
+    return adopted ? new Crew(root, adopted, true, openJournal(root)) : Crew.open(root)
   }
 
   /** The same crew as its own processes see it. */
@@ -45,6 +47,7 @@ export class Crew {
 
   /** Decides `command` and journals its events. It runs again if another writer was faster, so it must change nothing. */
   commit<T>(command: Command<T>): T {
+    requireKnownMail(this.root)
     for (;;) {
       const { head, state } = this.journal.read()
       const { result, events } = decide(state, this.setup, clockNow(), command)
@@ -58,6 +61,12 @@ export class Crew {
   async *follow(ms = 1000, signal?: AbortSignal): AsyncGenerator<State> {
     for await (const _ of ticks([inboxPath(this.root, 'journal')], ms, signal)) yield this.state
   }
+}
+
+function openJournal(root: string): Journal {
+  const journal = new Journal(root)
+  requireKnownInbox(root, journal)
+  return journal
 }
 
 export function clockNow(): Clock {

@@ -127,7 +127,7 @@ async function letFinish(
   }
 }
 
-async function sweep(root: string, role?: string): Promise<void> {
+export async function sweep(root: string, role?: string): Promise<void> {
   const tmux = which.sync('tmux', { nothrow: true })
   const server = readLaunch(root) ?? (tmux && { tmux, env: inheritedEnv() })
   // First, so that nothing can start a role again.

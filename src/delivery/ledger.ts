@@ -1,5 +1,8 @@
 // The ledger: which tickets a branch has. It travels with the work, because the journal does not.
+
 import { dirname } from 'node:path'
+import { refuseNewer, VERSIONS } from '../config/versions.ts'
+import type { Setup } from '../engine/setup.ts'
 import type { Run, Task, Version } from '../engine/state.ts'
 import { LEDGER_FILE } from '../engine/writes.ts'
 import { BadInput, JobFailed } from '../errors.ts'
@@ -32,7 +35,7 @@ async function fileAt(root: string, commit: string | null, path: string): Promis
 }
 
 function parse(text: string | undefined, ref: string): Ledger {
-  if (text === undefined) return { version: 1, delivered: [] }
+  if (text === undefined) return { version: VERSIONS.ledger, delivered: [] }
   const advice = `Restore it from \`git log -- ${LEDGER_FILE}\` and commit it, so that nothing is delivered twice.`
   const damaged = (why: string): JobFailed => new JobFailed(`${LEDGER_FILE} on ${shortName(ref)} ${why}.`, advice)
   let ledger: Partial<Ledger> | null
@@ -42,7 +45,8 @@ function parse(text: string | undefined, ref: string): Ledger {
     throw damaged(`is not JSON (${(error as Error).message})`)
   }
   const { version = 1, delivered } = ledger ?? {}
-  if (version !== 1) throw new JobFailed(`${LEDGER_FILE} was written by a later agentcrew.`, 'Upgrade this one.')
+  refuseNewer('ledger', `${LEDGER_FILE} on ${shortName(ref)}`, version)
+  if (!Number.isInteger(version) || version < 1) throw damaged('has a "version" that is no whole number from 1 up')
   if (!Array.isArray(delivered) || delivered.some((entry) => typeof entry?.id !== 'string')) {
     throw damaged('has no list "delivered" of entries with an id')
   }
@@ -51,6 +55,11 @@ function parse(text: string | undefined, ref: string): Ledger {
 
 export async function readLedger(root: string, ref: string): Promise<Delivered[]> {
   return parse(await fileAt(root, ref, LEDGER_FILE), ref).delivered
+}
+
+/** The ledger of the branch that tickets land on. */
+export function targetLedger(root: string, { delivery }: Setup): Promise<Delivered[]> {
+  return readLedger(root, delivery.branch ? `refs/heads/${delivery.branch}` : 'HEAD')
 }
 
 /** The ids of the tickets that the branch or commit `ref` has. */

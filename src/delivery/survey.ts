@@ -2,7 +2,7 @@
 import type { Crew } from '../crew/crew.ts'
 import { type States, statesOf } from '../crew/views/graph.ts'
 import { readTree, type Tree } from '../documents/tickets.ts'
-import { readLedger } from './ledger.ts'
+import { targetLedger } from './ledger.ts'
 
 export interface Survey {
   tree: Tree
@@ -14,7 +14,7 @@ export interface Survey {
 
 /** `paths` are read beside the documents' folder. */
 export async function survey({ root, setup, state }: Crew, dir = root, paths: string[] = []): Promise<Survey> {
-  const ledger = await readLedger(root, setup.delivery.branch ? `refs/heads/${setup.delivery.branch}` : 'HEAD')
+  const ledger = await targetLedger(root, setup)
   const delivered = new Set(ledger.map(({ id }) => id))
   const byHand = Object.values(state.tasks).flatMap(({ id, document }) => (document ? [] : id))
   const spent = new Set([...delivered, ...byHand])

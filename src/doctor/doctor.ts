@@ -1,13 +1,15 @@
 import { usableQaCommand } from '../config/codex-remarks.ts'
 import { hasConfig, loadSetup } from '../config/load.ts'
 import { CONFIG_FILE } from '../config/paths.ts'
+import { NewerFormat } from '../config/versions.ts'
 import { enabledRoles } from '../engine/setup.ts'
-import { BadInput } from '../errors.ts'
+import { BadInput, UserError } from '../errors.ts'
 import { planSync, type SyncPlan } from '../scaffold/sync.ts'
 import { checkAgents } from './agents.ts'
 import { checkHardLinks, checkIdentity, checkRendered, checkRepository } from './checkout.ts'
 import { type Finding, failure, ok, warning } from './finding.ts'
 import { checkJournal } from './journal.ts'
+import { checkLedger } from './ledger.ts'
 import { checkMachine, isInstalled, programsOf } from './machine.ts'
 import { checkCommands, checkEnvironment, checkPackageManager, checkPort } from './project.ts'
 import { checkServices } from './services.ts'
@@ -35,7 +37,7 @@ export function programsAt(root: string): string[] {
   try {
     return programsOf(enabledRoles(loadSetup(root)))
   } catch (error) {
-    if (!(error instanceof BadInput)) throw error
+    if (!(error instanceof UserError)) throw error
     return ['tmux', 'claude']
   }
 }
@@ -45,6 +47,7 @@ async function examineProject(root: string): Promise<Finding[]> {
   try {
     plan = planSync(root)
   } catch (error) {
+    if (error instanceof NewerFormat) return [failure('formats', error.message, error.next ?? '')]
     if (!(error instanceof BadInput)) throw error
     const fix = hasConfig(root) ? 'Correct what is named above, then run `agentcrew sync`.' : 'Run `agentcrew init`.'
     return [failure(CONFIG_CHECK, error.message, fix)]
@@ -55,6 +58,7 @@ async function examineProject(root: string): Promise<Finding[]> {
       ? warning(CONFIG_CHECK, remarks.join('\n'), 'Correct or remove what these lines name.')
       : ok(CONFIG_CHECK, `${CONFIG_FILE} and the flows are valid`),
     checkRendered(plan),
+    ...(await checkLedger(root, setup)),
     ...checkPackageManager(root, setup),
     ...checkCommands(root, { ...setup, qaCommand: usableQaCommand(setup) }),
     ...(await checkPort(root, setup)),

@@ -16,7 +16,7 @@ export function checkJournal(root: string): Finding[] {
   const numbers = ['journal', 'journal-copy'].flatMap((folder) => listFolder(inboxPath(root, folder)))
   const last = numbers.reduce((most, name) => Math.max(most, Number(/^(\d+)\.json$/.exec(name)?.[1] ?? 0)), 0)
   if (!last) return []
-  const isSound = (file: string): boolean => parseEntry(readIfThere(file) ?? '') !== undefined
+  const isSound = (file: string): boolean => parseEntry(readIfThere(file) ?? '', relative(root, file)) !== undefined
   try {
     const damaged = Array.from({ length: last }, (_, index) => index + 1).filter((at) => !isSound(journal.file(at)))
     if (!damaged.length) return [ok(NAME, `${last} entries, all sound`), ...recentFailure(root)]

@@ -33,7 +33,11 @@ async function objection(input: HookInput): Promise<string | undefined> {
   }
   if (use.kind === 'other' || !writes.length) return undefined
   const setup = adoptedSetup(root)?.setup
-  if (!setup) throw new JobFailed("The crew's inbox is gone.", 'Tell the user to run `agentcrew launch`.')
+  if (!setup) {
+    // This says so if the cause is a newer release.
+    await (await import('../crew/crew.ts')).Crew.open(root)
+    throw new JobFailed("The crew's inbox is gone.", 'Tell the user to run `agentcrew launch`.')
+  }
   return guardWrites({ root, state: await glanceAt(root), setup }, who, writes, use.kind)
 }
 

@@ -4,6 +4,7 @@ import { CodexSession, type Plan } from '../agents/codex/session.ts'
 import { startErrand } from '../crew/background.ts'
 import { Crew } from '../crew/crew.ts'
 import { attend } from '../crew/roles/attend.ts'
+import { explain } from '../errors.ts'
 import { ownIdentity } from '../system/identity.ts'
 
 const who = ownIdentity()
@@ -20,10 +21,15 @@ process.on('SIGHUP', leave)
 // Unlike the signal's own effect, this runs the handlers that tidy up.
 process.on('SIGTERM', () => process.exit(1))
 
-void Crew.join(who.root).then(async (crew) => {
-  const session = new CodexSession(JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as Plan)
-  attend(crew, who, session)
-  const reason = await session.untilGone()
-  if (reason) console.error(reason)
-  leave()
-})
+Crew.join(who.root)
+  .then(async (crew) => {
+    const session = new CodexSession(JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8')) as Plan)
+    attend(crew, who, session)
+    const reason = await session.untilGone()
+    if (reason) console.error(reason)
+    leave()
+  })
+  .catch((error: unknown) => {
+    console.error(explain(error))
+    process.exit(1)
+  })

@@ -1,5 +1,7 @@
 // The setup that the running crew obeys. Only the user's commands replace it, so a half-typed config stops nothing.
+
 import type { Declared } from '../config/tools.ts'
+import { VERSIONS_MARK } from '../config/versions.ts'
 import type { Setup } from '../engine/setup.ts'
 import { readJson, writeFile } from '../system/files.ts'
 import { inboxPath } from './paths.ts'
@@ -13,9 +15,10 @@ export interface LoadedSetup {
 }
 
 export function adoptedSetup(root: string): LoadedSetup | undefined {
-  return readJson<LoadedSetup>(inboxPath(root, 'setup.json'))
+  const kept = readJson<LoadedSetup & { version: number }>(inboxPath(root, 'setup.json'))
+  return kept && kept.version <= VERSIONS_MARK ? kept : undefined
 }
 
 export function adoptSetup(root: string, loaded: LoadedSetup): void {
-  writeFile(inboxPath(root, 'setup.json'), JSON.stringify(loaded))
+  writeFile(inboxPath(root, 'setup.json'), JSON.stringify({ ...loaded, version: VERSIONS_MARK }))
 }

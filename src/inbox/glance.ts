@@ -1,5 +1,7 @@
 // The tasks that are at work, kept for the write guard. It runs before every edit, and need not fold the journal.
+
 import { existsSync } from 'node:fs'
+import { VERSIONS_MARK } from '../config/versions.ts'
 import type { State } from '../engine/state.ts'
 import { recentTasks } from '../engine/task-table.ts'
 import { readJson, writeFile } from '../system/files.ts'
@@ -12,12 +14,14 @@ export function writeGlance(root: string, head: number, state: State): void {
     ({ status, worktree }) => status === 'running' || (worktree && worktree.status !== 'removed'),
   )
   const tasks = Object.fromEntries(atWork.map((task) => [task.id, { ...task, body: '', reports: {} }]))
-  if (head) writeFile(inboxPath(root, 'glance.json'), JSON.stringify({ head, tasks }))
+  if (head) writeFile(inboxPath(root, 'glance.json'), JSON.stringify({ version: VERSIONS_MARK, head, tasks }))
 }
 
 export async function glanceAt(root: string): Promise<Glance> {
-  const kept = readJson<Glance & { head: number }>(inboxPath(root, 'glance.json'))
-  if (kept && existsSync(journalFile(root, kept.head)) && !existsSync(journalFile(root, kept.head + 1))) return kept
+  const kept = readJson<Glance & { version: number; head: number }>(inboxPath(root, 'glance.json'))
+  const isLast = (head: number): boolean =>
+    existsSync(journalFile(root, head)) && !existsSync(journalFile(root, head + 1))
+  if (kept?.version === VERSIONS_MARK && isLast(kept.head)) return kept
   const { Journal } = await import('./journal.ts')
   return new Journal(root).read().state
 }

@@ -40,7 +40,7 @@ export class Journal {
     // In this order, because a writer may add both meanwhile.
     const wasWritten = existsSync(this.file(number + 1)) || existsSync(this.copy(number))
     const text = readIfThere(file)
-    const events = text === undefined ? undefined : parseEntry(text)
+    const events = text === undefined ? undefined : parseEntry(text, relative(this.root, file))
     if (events || (text === undefined && !wasWritten)) return events
     throw new JournalDamaged(relative(this.root, file), text === undefined ? 'missing' : 'damaged')
   }

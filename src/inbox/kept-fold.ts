@@ -1,5 +1,6 @@
 // The fold as it is kept on disk, so that a process need not read the whole journal: a snapshot, and the batches of
 // tasks that were put away before it. Any of these files may be lost or torn, and is then made again.
+import { VERSIONS_MARK } from '../config/versions.ts'
 import type { State, Task } from '../engine/state.ts'
 import { withoutPast } from '../engine/task-table.ts'
 import { readJson, writeFile } from '../system/files.ts'
@@ -8,6 +9,7 @@ import { inboxPath, serial } from './paths.ts'
 
 /** Raise this when `State` changes shape, so that older snapshots are folded again. */
 const STATE_VERSION = 6
+const MARK = `${VERSIONS_MARK}.${STATE_VERSION}`
 
 export interface Fold {
   head: number
@@ -17,12 +19,12 @@ export interface Fold {
 }
 
 function read<T>(path: string): T | undefined {
-  const kept = readJson<{ version: number; value: T; checksum: string }>(path)
-  return kept?.version === STATE_VERSION && kept.checksum === checksumOf(kept.value) ? kept.value : undefined
+  const kept = readJson<{ version: string; value: T; checksum: string }>(path)
+  return kept?.version === MARK && kept.checksum === checksumOf(kept.value) ? kept.value : undefined
 }
 
 function write(path: string, value: unknown): void {
-  writeFile(path, JSON.stringify({ version: STATE_VERSION, value, checksum: checksumOf(value) }))
+  writeFile(path, JSON.stringify({ version: MARK, value, checksum: checksumOf(value) }))
 }
 
 export function readSnapshot(root: string): Fold | undefined {

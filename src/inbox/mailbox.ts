@@ -1,10 +1,12 @@
 // A role's mail. Each piece is one file, and each step of its way is one rename.
+
 import { randomUUID } from 'node:crypto'
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { unless } from '../errors.ts'
 import { listFolder } from '../system/files.ts'
 import { inboxPath, serial } from './paths.ts'
+import { markMail, requireKnownMail } from './versions.ts'
 
 /** Mail is `dropped` when events have overtaken it before it was read. */
 const TRAYS = ['new', 'claimed', 'delivered', 'dropped'] as const
@@ -41,7 +43,9 @@ export class Mailbox {
   constructor(
     readonly root: string,
     readonly role: string,
-  ) {}
+  ) {
+    requireKnownMail(root)
+  }
 
   path(...parts: string[]): string {
     return inboxPath(this.root, 'mail', this.role, ...parts)
@@ -53,6 +57,7 @@ export class Mailbox {
   }
 
   prepare(): void {
+    markMail(this.root)
     for (const folder of ['tmp', 'posted', ...TRAYS]) mkdirSync(this.path(folder), { recursive: true })
   }
 

@@ -38,4 +38,9 @@ async function serve(crew: Crew): Promise<void> {
   await server.connect(new StdioServerTransport())
 }
 
-void Crew.join(root).then(serve)
+Crew.join(root)
+  .then(serve)
+  .catch((error: unknown) => {
+    console.error(explain(error))
+    process.exitCode = 1
+  })

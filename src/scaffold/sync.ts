@@ -5,6 +5,7 @@ import type { Preset } from '../config/preset.ts'
 import { remarksOnRules } from '../config/rules.ts'
 import type { Setup } from '../engine/setup.ts'
 import { BadInput, hasCode } from '../errors.ts'
+import { requireKnownInbox } from '../inbox/versions.ts'
 import { exemptDocuments, formatterExemptions } from './formatters.ts'
 import { GITIGNORE, ignoreInbox } from './gitignore.ts'
 import { HASHES_FILE, hashOf, parseHashes } from './hashes.ts'
@@ -27,6 +28,7 @@ export interface SyncOptions {
 
 /** Reads the checkout and says what `sync` would do to it. Nothing is written. */
 export function planSync(root: string, { force = false, configText }: SyncOptions = {}): SyncPlan {
+  requireKnownInbox(root)
   const read = (path: string): FileOnDisk | undefined => readFile(root, path)
   const record = read(HASHES_FILE)
   const takingOver =

@@ -62,7 +62,7 @@ test.each([
   ['a path for a role', `${NAMED}roles: { ../x: { description: X } }`, '2: roles.../x must be a name of up to 40'],
   ['writes outside', `${NAMED}roles: { dev: { writes: ../** } }`, '2: roles.dev.writes[0] must be a glob from the'],
   ['bypass mode', `${NAMED}roles: { dev: { permission_mode: bypassPermissions } }`, 'which a crew never runs in'],
-  ['a later format', `version: 2\n${NAMED}`, '1: version is not supported by this version of agentcrew'],
+  ['a version that is no number', `version: latest\n${NAMED}`, '1: version must be 1, not "latest"'],
   ['a file over 128 KB', NAMED + '#'.repeat(128 * 1024), '1: The file is over the limit of 128 KB.'],
   ['endless nesting', `${NAMED}gotchas: ${'['.repeat(50_000)}`, '2: Lists or maps are nested too deeply here.'],
   ['101 aliases', `${NAMED}gotchas: [&a x${', *a'.repeat(101)}]`, '2: The file is over the limit of 100 aliases.'],

@@ -77,13 +77,3 @@ test('every view, and the snapshot of the state, is made again from the journal'
   await crew.ok('status')
   expect(views.map(crew.read)).toEqual(texts)
 })
-
-test("a newer version's journal is left alone", async () => {
-  const crew = await manualCrew()
-  await crew.add('Add a cart')
-  crew.write(entry(2), '{"version":2}')
-  expect(await crew.run('task', 'add', 'More')).toMatchObject({
-    code: 1,
-    stderr: expect.stringContaining('Upgrade agentcrew'),
-  })
-})

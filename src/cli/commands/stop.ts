@@ -1,7 +1,10 @@
-import { purge, requirePurgeable, stopCrew, stopRole } from '../../crew/stop.ts'
+import { NewerFormat } from '../../config/versions.ts'
+import { requireUser } from '../../crew/caller.ts'
+import { purge, requirePurgeable, stopCrew, stopRole, sweep } from '../../crew/stop.ts'
 import { openTasks } from '../../engine/select.ts'
 import { BadInput } from '../../errors.ts'
 import { worktreesFolder } from '../../git/linked.ts'
+import { requireCheckout } from '../../git/root.ts'
 import { listFolder } from '../../system/files.ts'
 import { asUser, reachCrew } from '../open-crew.ts'
 import { print, warn } from '../output.ts'
@@ -13,7 +16,10 @@ export async function run({
   flags,
 }: Invocation<{ force?: boolean; purge?: boolean }>): Promise<void> {
   if (role && flags.purge) throw new BadInput('--purge is for the whole crew.', 'Run `agentcrew stop --purge`.')
-  const crew = await asUser(reachCrew(cwd), 'stop the crew')
+  const crew = await asUser(reachCrew(cwd), 'stop the crew').catch(async (error: unknown) => {
+    if (error instanceof NewerFormat && flags.force && !role) await endUnread(requireCheckout(cwd))
+    throw error
+  })
   const onWait = (busy: string[]): void =>
     console.error(`Waiting for ${busy.join(' and ')} to finish. \`agentcrew stop --force\` does not wait.`)
   if (role) {
@@ -35,4 +41,11 @@ export async function run({
   await stopCrew(crew, { ...flags, onWait })
   const open = openTasks(crew.state).map(({ id }) => id)
   print(`The crew is stopped.${open.length ? ` \`agentcrew launch\` goes on with ${open.join(', ')}.` : ''}`)
+}
+
+/** Agents cost money, so they can be ended even where this release must not read or write. */
+async function endUnread(root: string): Promise<void> {
+  requireUser(root, 'stop the crew')
+  await sweep(root)
+  print("The crew's processes are ended.")
 }
