@@ -145,7 +145,8 @@ test('findings whose keys differ only in a vowel sign are two', async () => {
   await crew.ok('stop', '--force', '--purge')
   await crew.find({ key: 'दान', title: 'The donation is wrong' })
   await crew.ok('tracker')
-  expect(crew.state().tasks['TASK-1']).toMatchObject({ status: 'running', source: { tracker: 'linear' } })
+  expect(crew.events('tracker.forgotten')).toEqual([])
+  expect(crew.events('tracker.linked')).toHaveLength(1)
 })
 
 test('tickets are taken only by leave of a trigger: those that match, up to the cap, until they are closed', async () => {
