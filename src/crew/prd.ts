@@ -39,7 +39,7 @@ export function readPrd(root: string, cwd: string, given: string | undefined): P
       'Write there what is to be built, for whom, and how you will know that it works.',
     )
   }
-  const path = relative(root, realpathSync(file))
+  const path = relative(root, realpathSync.native(file))
   if (leadsOutside(path)) return { name: basename(file), copy: text }
   // Only UTF-16 has such a byte and still came out as text.
   return bytes.includes(0) ? { name: path, copy: text } : { name: path }

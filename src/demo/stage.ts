@@ -49,7 +49,7 @@ export async function onStage<T>(
   const missing = missingPrograms(['tmux', agent])
   if (missing.length) throw new BadInput(missing.join('\n'))
   // Not the system's temporary folder: on macOS that is too long a path for tmux's socket.
-  const base = realpathSync(mkdtempSync('/tmp/agentcrew-demo-'))
+  const base = realpathSync.native(mkdtempSync('/tmp/agentcrew-demo-'))
   const root = join(base, 'corner-shop')
   const model = await startScriptedModel(scriptOf((cue) => play(cue, root)))
   const env = {

@@ -28,7 +28,7 @@ export function readSelection(root: string, cwd: string, setup: Setup, words: st
     if (!word.trim()) throw new BadInput('An argument is empty.', 'Give a path, a module or an id, or no argument.')
     const module = modules.find((name) => name.toLowerCase() === word.toLowerCase().replace(/\/$/, ''))
     const isPath = word.includes('/') || isMarkdown(word) || /^\.\.?$/.test(word)
-    const bases = [realpathSync(cwd), root, join(root, folder)]
+    const bases = [realpathSync.native(cwd), root, join(root, folder)]
     const places = [...bases.map((base) => resolve(base, word)), ...(module ? [join(root, folder, module)] : [])]
     // A module is often named like a folder of the code, and a bare word means the module.
     const found = (module && !isPath ? places.slice(-1) : places).find((place) => holdsDocuments(place))
@@ -62,7 +62,7 @@ function holdsDocuments(path: string): boolean {
 
 function fromRoot(root: string, place: string): string {
   // A path may reach the repository through a link, as those under /tmp do on macOS.
-  const path = [relative(root, place), relative(root, realpathSync(place))].find(
+  const path = [relative(root, place), relative(root, realpathSync.native(place))].find(
     (each) => !leadsOutside(each) && !isAbsolute(each),
   )
   if (path !== undefined) return path

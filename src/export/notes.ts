@@ -27,7 +27,7 @@ export async function refuseStrayNotes(
   const tree = task.worktree?.path
   if (!tree || !existsSync(tree)) return
   const inTree = (files: string[]): string[] =>
-    files.map((file) => relative(realpathSync(tree), file)).filter((path) => !leadsOutside(path))
+    files.map((file) => relative(realpathSync.native(tree), file)).filter((path) => !leadsOutside(path))
   const output = outputPath(task, stepOf(task, run.step).output ?? '')
   const meant = [output, ...Object.keys(task.changes), ...inTree(claimed)]
   const added = await untrackedFiles(

@@ -89,10 +89,10 @@ function isLink(file: string): boolean {
 function obstacleTo(root: string, path: string): string | undefined {
   for (let part = path; part !== '.'; part = dirname(part)) {
     const name = part === path ? 'it' : part
-    const real = unless(ABSENT, undefined, () => realpathSync(join(root, part)))
+    const real = unless(ABSENT, undefined, () => realpathSync.native(join(root, part)))
     if (!real && isLink(join(root, part))) return `${name} is a link that leads nowhere`
     if (!real) continue
-    if (!isWithin(real, realpathSync(root))) return 'a link leads from there out of the repository'
+    if (!isWithin(real, realpathSync.native(root))) return 'a link leads from there out of the repository'
     if (part === path) return statSync(real).isFile() ? undefined : 'it is not a file'
     return statSync(real).isDirectory() ? undefined : `${name} is not a folder`
   }

@@ -22,7 +22,7 @@ export function ownerOf(dir: string): string | undefined {
 
 /** The top of the checkout that holds `cwd`, or owns its worktree. Every command asks, so this starts no process. */
 export function findCheckout(cwd: string): string | undefined {
-  for (let dir = realpathSync(cwd); ; dir = dirname(dir)) {
+  for (let dir = realpathSync.native(cwd); ; dir = dirname(dir)) {
     // Not any `.git`: Codex's sandbox leaves an empty one in the folders that it may write to, such as /tmp.
     if (existsSync(join(dir, '.git', 'HEAD')) || linkOf(dir)) return ownerOf(dir) || dir
     if (dir === dirname(dir)) return undefined

@@ -20,8 +20,8 @@ export function logFile({ task, run, number }: LogName, stream: 'jsonl' | 'stder
 
 /** The file at `path` in the inbox, unless there is none, or a command has left a link to elsewhere in its place. */
 export function ownFile(root: string, path: string): string | undefined {
-  const real = unless(['ENOENT'], undefined, () => realpathSync(join(root, path)))
-  return real && isWithin(real, realpathSync(join(root, INBOX_DIR))) ? real : undefined
+  const real = unless(['ENOENT'], undefined, () => realpathSync.native(join(root, path)))
+  return real && isWithin(real, realpathSync.native(join(root, INBOX_DIR))) ? real : undefined
 }
 
 /** Gives a function that reads the whole lines which have been added since it was last called. */

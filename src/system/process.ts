@@ -65,7 +65,8 @@ export function hasLostTerminal(pid: number): boolean {
 
 export function listProcesses(): ListedProcess[] {
   if (!hasProc) {
-    return ps('-axEww', '-o', 'pid=,ppid=,command=')
+    // Only without a dash does `e` add the environment. macOS shows none for its own programs, such as /bin/sh.
+    return ps('axeww', '-o', 'pid=', '-o', 'ppid=', '-o', 'command=')
       .split('\n')
       .map((line) => {
         const [pid, parent] = line.trim().split(/\s+/).map(Number) as [number, number]

@@ -4,6 +4,7 @@ import { Journal } from '../../src/inbox/journal.ts'
 import { crewId } from '../../src/system/identity.ts'
 import { headlessCrew } from '../headless/crew.ts'
 import { liveCrew, only } from '../support/live.ts'
+import { residentMegabytes } from '../support/processes.ts'
 import { INBOX, manualCrew } from '../support/project.ts'
 import { dashboard } from './program.ts'
 
@@ -142,7 +143,7 @@ test('clients that stop reading cost the server no memory, and hold nobody up', 
   crew.env.NODE_OPTIONS = '--max-old-space-size=96'
   const server = await dashboard(crew)
   const stalled = await Promise.all(Array.from({ length: 8 }, () => server.open('/api/v1/events')))
-  const resident = () => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1]) / 1024
+  const resident = () => residentMegabytes(server.pid)
   const before = resident()
   const journal = new Journal(crew.dir)
   const mail = {

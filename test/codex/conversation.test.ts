@@ -146,7 +146,8 @@ test('a role left a command running: stop ends it', async () => {
       },
     },
   })
-  const sleepers = async () => (await crew.exec('ps', ['-eo', 'args'])).stdout.match(/^sleep 987\.5$/gm)?.length ?? 0
+  const sleepers = async () =>
+    (await crew.exec('ps', ['-A', '-o', 'args'])).stdout.match(/^sleep 987\.5$/gm)?.length ?? 0
   await crew.ok('send', 'dev', 'Start something')
   await crew.until('the command', sleepers)
   await crew.ok('stop')

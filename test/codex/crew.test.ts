@@ -1,8 +1,10 @@
 // Crews with Codex in their panes.
+
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { bash, liveCrew, onCodex, report } from '../support/live.ts'
+import { commandOf } from '../support/processes.ts'
 
 /** What the scripted model charges for each request. */
 const TOKENS = 1050
@@ -11,7 +13,7 @@ test('an all-Codex crew lands a commit, calls no model while idle, and leaves no
   const crew = await liveCrew({ folder: `é [shop] "$x"`, config: onCodex('teamlead', 'dev', 'qa') })
   const { roles } = await crew.status()
   expect(roles.slice(0, 3).map(({ state }) => state)).toEqual(['idle', 'idle', 'idle'])
-  expect(readFileSync(`/proc/${roles[0].pid}/cmdline`, 'utf8')).toContain('codex')
+  expect(commandOf(roles[0].pid)).toContain('codex')
   expect(crew.requests).toEqual([])
   await crew.add()
   await crew.hears('teamlead', 'is done')

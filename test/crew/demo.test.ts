@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { expect, onTestFinished, test } from 'vitest'
 import { started } from '../api/program.ts'
+import { isRunning } from '../support/processes.ts'
 import { project } from '../support/project.ts'
 import { sandbox, until } from '../support/sandbox.ts'
 
@@ -27,7 +28,7 @@ test('demo --ui serves the dashboard of a crew that lands work in lanes, and Ctr
 
   expect(await demo.kill('SIGINT')).toEqual([0, null])
   expect(worktrees.filter(existsSync)).toEqual([])
-  await until('the agents to have gone', () => roles.every(({ pid }) => !existsSync(`/proc/${pid}/cwd`)))
+  await until('the agents to have gone', () => roles.every(({ pid }) => !isRunning(pid)))
   await expect(fetch(url)).rejects.toThrow()
 }, 400_000)
 

@@ -36,7 +36,7 @@ test("the user's edits between dev's calls need their yes, whatever dev does to 
     userEdits(crew, 'src/cart.js')
     userEdits(crew, 'src/till.js')
     yield* crew.edit('src/shop.js', `${crew.read('src/shop.js')}// dev's\n`)
-    yield bash("sed -i 's/till/register/' src/till.js")
+    yield bash(`sed ${process.platform === 'darwin' ? "-i ''" : '-i'} 's/till/register/' src/till.js`)
     yield bash('sh format.sh')
     userEdits(crew, 'src/tax.js')
     yield report(cue, 'pass', { files: ['src'] })

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest'
 import { identify } from '../../src/system/process.ts'
+import { SETSID } from '../support/processes.ts'
 import { CART, shop } from './crew.ts'
 
 const step = (name, code = 0) => `echo ${name} | tee -a ../order; exit ${code}`
-const HANG =
-  'setsid sleep 600 & echo $! >> ../pids; (trap "" TERM; exec sleep 600) & echo $! >> ../pids; echo waiting; wait'
+const HANG = `${SETSID} sleep 600 & echo $! >> ../pids; (trap "" TERM; exec sleep 600) & echo $! >> ../pids; echo waiting; wait`
 
 async function building(config) {
   const crew = await shop({ config })

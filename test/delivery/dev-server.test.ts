@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process'
 import { expect, onTestFinished, test } from 'vitest'
 import { freePort, isListening } from '../../src/system/ports.ts'
 import { identify } from '../../src/system/process.ts'
+import { SETSID } from '../support/processes.ts'
 import { CART, shop } from './crew.ts'
 
 /** It is unhealthy for its first two requests. */
@@ -61,7 +62,7 @@ test('a dev server that exits sends its output to the builder', async () => {
 })
 
 test('a hung dev server is ended at its timeout, with its children', async () => {
-  const crew = await serving('setsid sleep 600 & echo $! >> ../pids; wait', { timeout_seconds: 2 })
+  const crew = await serving(`${SETSID} sleep 600 & echo $! >> ../pids; wait`, { timeout_seconds: 2 })
   await crew.toReview()
   await crew.opened('TASK-1.build.2')
   expect(crew.artifact('review-v1.md')).toContain('within 2 s, and was stopped')

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { isAlive } from '../../src/system/process.ts'
 import { bash, gate, report } from '../support/live.ts'
+import { SETSID } from '../support/processes.ts'
 import { INBOX } from '../support/project.ts'
 import { forever, headlessCrew, wasRestarted } from './crew.ts'
 
@@ -14,7 +15,7 @@ const verdictOf = (crew, run) => crew.events('run.complete').find((event) => eve
 async function stuckBuilder(options = {}) {
   const stuck = gate()
   const crew = await headlessCrew({
-    files: { 'linger.sh': 'setsid sleep 1000 >/dev/null 2>&1 &\n' },
+    files: { 'linger.sh': `${SETSID} sleep 1000 >/dev/null 2>&1 &\n` },
     roles: { dev: { allow: ['Bash(sh linger.sh)'], ...options.dev } },
     flows: options.flows,
     config: options.config,

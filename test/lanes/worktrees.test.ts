@@ -96,7 +96,7 @@ test('a worktree that the user deletes is made again with its work', async () =>
 })
 
 test('the tests or a judge leave files that git does not ignore: they are not committed, and cause no re-review', async () => {
-  const crew = await yard({ A: { scope: 'src/**' } }, { files: { 'test.sh': 'date +%N > coverage.txt' } })
+  const crew = await yard({ A: { scope: 'src/**' } }, { files: { 'test.sh': 'echo $$ > coverage.txt' } })
   await crew.start()
   await crew.build('A')
   await crew.opened('A.review.1')

@@ -38,7 +38,7 @@ test.each(PRESETS)('%s asks and writes nothing about QA, and shows its delivery 
   append(box, CONFIG, 'qa_command: try-it\ndevserver: { port: 3000 }\n')
   await box.ok('sync')
   expect(box.read(PROJECT_MD)).toContain('npm test')
-  const { stdout } = await box.exec('grep', ['-rlE', 'QA|teamlead|\\{\\{', '.agent-crew', '--exclude-dir=_schema'])
+  const { stdout } = await box.exec('grep', ['-rlE', '--exclude-dir=_schema', 'QA|teamlead|\\{\\{', '.agent-crew'])
   expect(stdout).toBe('')
 })
 

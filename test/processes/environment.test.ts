@@ -1,16 +1,18 @@
 // What a role gets from the shell that launched the crew, and what it does not.
+
 import { appendFileSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import which from 'which'
 import { liveCrew, only } from '../support/live.ts'
+import { commandOf } from '../support/processes.ts'
 import { INBOX } from '../support/project.ts'
-import { argvOf, envOf, replaced, signal } from './machine.ts'
+import { noteEnvironments, replaced, signal } from './machine.ts'
 
 test('the default shell is fish: no login shell parses the launch line', async () => {
   const crew = await liveCrew({ launch: false, config: only('dev') })
   crew.env.SHELL = which.sync('fish')
-  crew.write('../home/.config/fish/config.fish', 'cat /proc/$fish_pid/cmdline >>$HOME/parsed\n')
+  crew.write('../home/.config/fish/config.fish', 'ps -ww -o command= -p $fish_pid >>$HOME/parsed\n')
   await crew.exec('fish', ['-c', 'echo fish keeps its log'])
   writeFileSync(join(crew.home, '.tmux.conf'), `set -g default-shell ${crew.env.SHELL}\n`)
   await crew.ok('launch', '--detach')
@@ -24,6 +26,7 @@ test('the default shell is fish: no login shell parses the launch line', async (
 test("the tmux server is older than the launching shell: roles get the shell's environment, and no secret shows", async () => {
   const crew = await liveCrew({ launch: false, config: { roles: { ...only('dev').roles, architect: true } } })
   await crew.exec('tmux', ['new-session', '-d', 'cat'], { env: { SHOP_TOKEN: 'stale', OF_THE_SERVER: '1' } })
+  const envOf = noteEnvironments(crew)
   const secret = 'hush-7f3a9c1e'
   const env = { SHOP_TOKEN: secret, ODD: ' two\nlines \\n $(id) \'"ш с;\n', 'not.a-name': '' }
   expect(await crew.exec('agentcrew', ['launch', '--detach'], { env })).toMatchObject({ code: 0 })
@@ -41,7 +44,7 @@ test("the tmux server is older than the launching shell: roles get the shell's e
 
   const shown = [
     ...crew.processes().map(({ command }) => command),
-    ...argvOf(crew.tmux('display', '-p', '#{pid}')),
+    commandOf(crew.tmux('display', '-p', '#{pid}')),
     crew.tmux('list-panes', '-a', '-F', '#{pane_start_command}'),
   ]
   expect(shown.join('\n')).not.toContain(secret)
@@ -60,6 +63,7 @@ test('the home folder lies in the repository: git does not see the launch record
 
 test('the crew is launched from inside a Claude Code shell', async () => {
   const crew = await liveCrew({ launch: false, config: only('dev') })
+  const envOf = noteEnvironments(crew)
   const env = {
     CLAUDECODE: '1',
     CLAUDE_CODE_ENTRYPOINT: 'cli',
@@ -75,6 +79,7 @@ test('the crew is launched from inside a Claude Code shell', async () => {
 test("a role's prompt and environment are larger than a tmux command may be", async () => {
   const crew = await liveCrew({ launch: false, config: only('dev') })
   appendFileSync(join(crew.dir, '.agent-crew/agents/dev/CLAUDE.md'), `${'Take care.\n'.repeat(15_000)}The last line.\n`)
+  const envOf = noteEnvironments(crew)
   const env = { LARGE: 'ü\n'.repeat(30_000), LARGER: 'x'.repeat(120_000) }
   expect(await crew.exec('agentcrew', ['launch'], { env })).toMatchObject({ code: 0 })
   expect(envOf(crew.pid('dev'))).toMatchObject(env)

@@ -4,8 +4,9 @@ import { expect, test } from 'vitest'
 import which from 'which'
 import { listProcesses } from '../../src/system/process.ts'
 import { listPanes, startPane } from '../../src/tmux/panes.ts'
+import { commandOf } from '../support/processes.ts'
 import { sandbox, until } from '../support/sandbox.ts'
-import { argvOf, isRunning, signal } from './machine.ts'
+import { isRunning, signal } from './machine.ts'
 
 // Left to itself, Debian's tmux misses about one death in seven.
 test("tmux's hook runs at each of 40 deaths, and the pane's helpers end by themselves", async () => {
@@ -24,7 +25,7 @@ test("tmux's hook runs at each of 40 deaths, and the pane's helpers end by thems
     const start = { crew: 'shop', role: 'dev', session: 'dev', cwd: box.dir, argv, onDeath }
     expect(await startPane(server, start, await ownPane(), true)).toBe(true)
     const pane = await ownPane()
-    await until('the program', () => argvOf(pane.pid)[0] === '/bin/cat')
+    await until('the program', () => commandOf(pane.pid) === '/bin/cat')
     const all = listProcesses()
     const children = all.filter(({ parent }) => parent === pane.pid).map(({ pid }) => pid)
     helpers.push(...children, ...all.filter(({ parent }) => children.includes(parent)).map(({ pid }) => pid))

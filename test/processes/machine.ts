@@ -3,16 +3,16 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path'
 import { onTestFinished } from 'vitest'
 import { tracer } from '../../src/agents/claude/transcript.ts'
-import { identify } from '../../src/system/process.ts'
+import { isRunning } from '../support/processes.ts'
 import { agentsBin, until } from '../support/sandbox.ts'
 
-export const isRunning = (pid) => identify(Number(pid)) !== undefined
+export { isRunning }
 
-const wordsOf = (pid, file) => readFileSync(`/proc/${pid}/${file}`, 'utf8').split('\0').filter(Boolean)
-
-export const argvOf = (pid) => wordsOf(pid, 'cmdline')
-
-export const envOf = (pid) => Object.fromEntries(wordsOf(pid, 'environ').map((entry) => entry.split(/=(.*)/s)))
+/** Has each Claude Code that starts from now on note its environment. Gives the way to that of a process id. */
+export function noteEnvironments(box) {
+  standIn(box, 'claude', `node -p 'JSON.stringify(process.env)' >"$HOME/env-$$"; exec "$CLAUDE" "$@"`)
+  return (pid) => JSON.parse(readFileSync(join(box.home, `env-${pid}`), 'utf8'))
+}
 
 /** Signals a process that may have ended by itself. */
 export function signal(pid, name = 'SIGKILL') {

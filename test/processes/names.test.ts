@@ -1,9 +1,11 @@
 // Names, paths and neighbours that have broken other tools.
-import { readdirSync, readlinkSync, writeFileSync } from 'node:fs'
+
+import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { prepareThrowawayHome } from '../../src/agents/scripted/throwaway-home.ts'
 import { liveCrew, only } from '../support/live.ts'
+import { cwdOf } from '../support/processes.ts'
 import { isRunning, launchRecords, remains, replaced, sessionOf, sessions, signal, standIn } from './machine.ts'
 
 /** Kills the role so that nothing but tmux's hook is left to notice. */
@@ -24,7 +26,7 @@ test.each([
   standIn(crew, 'claude', 'exec "$CLAUDE" "$@"', 'bin=ü #1')
   await crew.ok('launch', '--detach')
   expect(await sessions(crew)).toEqual([expect.stringMatching(/^(scope-my-app|магазин-店-1-x)-\w{4}-dev$/)])
-  expect(readlinkSync(`/proc/${crew.pid('dev')}/cwd`)).toBe(crew.dir)
+  expect(cwdOf(crew.pid('dev'))).toBe(crew.dir)
 
   await killUnseen(crew, 'dev')
   await crew.add()

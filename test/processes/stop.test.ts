@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { bash, crewTool, gate, liveCrew, only, report } from '../support/live.ts'
+import { SETSID } from '../support/processes.ts'
 import { INBOX, manualCrew } from '../support/project.ts'
 import { isRunning, remains, sessionOf, sessions, standIn, states } from './machine.ts'
 
@@ -138,7 +139,7 @@ test('a stopped role stays stopped through tasks, mail and a plain launch, until
 test("a role left background children behind: stop ends them, and nothing of the user's", async () => {
   const script = [
     'nohup sleep 600 >/dev/null 2>&1 & echo $!',
-    `setsid sh -c 'trap "" TERM HUP; sleep 600' >/dev/null 2>&1 & echo $!`,
+    `${SETSID} sh -c 'trap "" TERM HUP; sleep 600' >/dev/null 2>&1 & echo $!`,
     `sh -c 'env -i sleep 600 >/dev/null & echo $!; exec >/dev/null; wait' 2>/dev/null &`,
   ]
   const crew = await liveCrew({

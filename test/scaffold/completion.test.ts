@@ -16,7 +16,7 @@ const CASES = {
 
 /** What each shell makes of a line, with the script that the command prints. */
 const ASK = {
-  bash: `source <(agentcrew completion bash); read -ra COMP_WORDS <<<"agentcrew $LINE"; [[ $LINE == *' ' ]] && COMP_WORDS+=('')
+  bash: `eval "$(agentcrew completion bash)"; read -ra COMP_WORDS <<<"agentcrew $LINE"; [[ $LINE == *' ' ]] && COMP_WORDS+=('')
     COMP_CWORD=$((\${#COMP_WORDS[@]} - 1)); _agentcrew; printf '%s\\n' "\${COMPREPLY[@]}"`,
   fish: 'agentcrew completion fish | source; complete -C "agentcrew $LINE"',
   zsh: `compdef() { :; }; _describe() { print -rl -- \${\${(P)2}%%:*}; }; source <(agentcrew completion zsh)

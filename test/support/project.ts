@@ -1,5 +1,5 @@
 // A sandbox with a crew set up in it, and the words in which tests ask about that crew.
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { expect, onTestFinished } from 'vitest'
@@ -8,8 +8,9 @@ import { stringify } from 'yaml'
 import { Journal } from '../../src/inbox/journal.ts'
 import { Mailbox } from '../../src/inbox/mailbox.ts'
 import { holderOf } from '../../src/inbox/presence.ts'
-import { crewId, identityEnv } from '../../src/system/identity.ts'
+import { identityEnv } from '../../src/system/identity.ts'
 import { isAlive } from '../../src/system/process.ts'
+import { processesOf } from './processes.ts'
 import { sandbox, until } from './sandbox.ts'
 
 export const CONFIG = '.agent-crew/team.config.yaml'
@@ -115,25 +116,4 @@ export async function manualCrew({ config = {}, ...options } = {}) {
       await report(`${task}.qa.${attempt}`)
     },
   }
-}
-
-/** The processes that carry the mark of the crew at `root`. */
-function processesOf(root) {
-  const read = (pid, name) => {
-    try {
-      return readFileSync(join('/proc', pid, name), 'utf8').split('\0')
-    } catch {
-      return []
-    }
-  }
-  expect(existsSync('/proc/self/environ'), 'these tests need /proc').toBe(true)
-  return readdirSync('/proc')
-    .filter((pid) => /^\d+$/.test(pid) && read(pid, 'environ').includes(`AGENTCREW_ID=${crewId(root)}`))
-    .map((pid) => ({
-      pid: Number(pid),
-      command: read(pid, 'cmdline').join(' ').trim(),
-      role: read(pid, 'environ')
-        .find((entry) => entry.startsWith('AGENTCREW_ROLE='))
-        ?.split('=')[1],
-    }))
 }

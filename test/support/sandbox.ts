@@ -8,6 +8,8 @@ import which from 'which'
 
 export const agentsBin = fileURLToPath(new URL('../agents/node_modules/.bin', import.meta.url))
 
+export const LANG = process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8'
+
 export function sandbox({ folder = 'my shop', files = {}, git: isRepository = true, commit = true } = {}) {
   // Short, because the path of tmux's socket has a length limit.
   const base = realpathSync(mkdtempSync('/tmp/crew-'))
@@ -22,7 +24,7 @@ export function sandbox({ folder = 'my shop', files = {}, git: isRepository = tr
   const env = {
     PATH: [inject('installedBin'), agentsBin, dirname(process.execPath), ...tools, '/usr/bin', '/bin'].join(':'),
     HOME: home,
-    LANG: 'C.UTF-8',
+    LANG,
     TERM: 'xterm-256color',
     GIT_CONFIG_NOSYSTEM: '1',
     // The "default" tmux server of everything in the sandbox is a private one.

@@ -76,7 +76,7 @@ async function place(hand: JobAtHand): Promise<void> {
 
 function requireFolder(root: string): string {
   mkdirSync(worktreesFolder(root), { recursive: true, mode: 0o700 })
-  const folder = realpathSync(worktreesFolder(root))
+  const folder = realpathSync.native(worktreesFolder(root))
   if (!isWithin(folder, root)) return folder
   throw new JobFailed(
     `Worktrees would lie in ${folder}, inside the repository.`,

@@ -1,0 +1,49 @@
+// The ways that the crew takes on macOS, as far as any machine can try them.
+import { readdirSync, readFileSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { expect, test } from 'vitest'
+import { bash, liveCrew, only, report } from '../support/live.ts'
+import { isRunning, processesOf, SETSID } from '../support/processes.ts'
+import { remains, replaced, signal } from './machine.ts'
+
+test('with ps in the place of /proc, a role is revived, a task lands, and stop ends a daemon', async () => {
+  const crew = await liveCrew({
+    launch: false,
+    config: { roles: { ...only().roles, dev: { allow: ['Bash(sh leave.sh)'] } } },
+    files: { 'leave.sh': `${SETSID} node -e 'setTimeout(() => {}, 6e5)' >/dev/null 2>&1 & echo $! >../daemon\n` },
+    parts: {
+      async *build(cue, { edit }) {
+        yield bash('sh leave.sh')
+        yield* edit('src/cart.js', 'cart\n')
+        yield report(cue)
+      },
+    },
+  })
+  crew.env.NODE_OPTIONS = `--require ${JSON.stringify(resolve('test/processes/as-on-macos.cjs'))}`
+  await crew.ok('launch', '--detach')
+  const first = crew.pid('dev')
+  signal(first)
+  const pid = await replaced(crew, 'dev', first)
+  expect(crew.state().roles.dev.process.started).toMatch(/\d\d:\d\d:\d\d \d{4}$/)
+  const isDev = (found) => found.pid === pid
+  expect(processesOf(crew.dir, false).find(isDev)).toMatchObject({
+    role: 'dev',
+    command: expect.stringContaining('claude'),
+  })
+
+  await crew.add()
+  for (const run of ['TASK-1.review.1', 'TASK-1.qa.1']) {
+    await crew.opened(run)
+    await crew.ok('report', run, '--verdict', 'pass')
+  }
+  await crew.ended()
+  expect([crew.committed(), isRunning(crew.read('../daemon'))]).toEqual([['src/cart.js'], true])
+  await crew.ok('stop')
+  expect([await remains(crew), isRunning(crew.read('../daemon')), crew.errors()]).toEqual([[], false, ''])
+})
+
+// With the root in another case than the files under it, the guard would take them all to lie outside the checkout.
+test('paths are resolved by the system, which alone corrects their case', () => {
+  const sources = readdirSync('src', { recursive: true }).filter((path) => path.endsWith('.ts'))
+  expect(sources.filter((path) => readFileSync(`src/${path}`, 'utf8').includes('realpathSync('))).toEqual([])
+})
