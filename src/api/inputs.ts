@@ -1,6 +1,8 @@
 // What a program passes in. JavaScript callers and HTTP bodies have no compiler to check it.
+
 import * as z from 'zod'
 import { toolProposals } from '../config/proposals.ts'
+import { TRIGGER_WISHES } from '../crew/trigger.ts'
 import { VERDICTS } from '../engine/state.ts'
 import { BadInput } from '../errors.ts'
 
@@ -35,7 +37,7 @@ export const messageInput = z.strictObject({ to: text, body: text })
 export const retryInput = z.strictObject({ guidance: text.optional() })
 export const launchInput = z.strictObject({ roles: texts })
 export const stopInput = z.strictObject({ force: z.boolean().optional() })
-export const triggerInput = z.strictObject({ wish: z.enum(['on', 'off', 'now']), flow: text.optional() })
+export const triggerInput = z.strictObject({ wish: z.enum(TRIGGER_WISHES), flow: text.optional() })
 export const logInput = z.strictObject({ after: z.int().min(0).default(0) })
 
 export function read<T>(schema: z.ZodType<T>, value: unknown): T {

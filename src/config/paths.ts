@@ -15,3 +15,7 @@ export const PROJECT_FILE = `${CREW_DIR}/agents/_shared/project.md`
 export function rolePromptFile(role: string): string {
   return `${AGENTS_DIR}/${role}/CLAUDE.md`
 }
+
+export function standardFile(name: string): string {
+  return `${KNOWLEDGE_DIR}/standards/${name}.md`
+}

@@ -1,11 +1,8 @@
 import type { Step } from '../engine/flow.ts'
 import type { Documents, Limit, Setup } from '../engine/setup.ts'
 import { asanaTaskIn } from './asana.ts'
-import { remarksOnCodex } from './codex-remarks.ts'
 import type { Config } from './config-schema.ts'
-import { KNOWLEDGE_DIR } from './paths.ts'
 import type { Preset } from './preset.ts'
-import type { KeyPath } from './problems.ts'
 import { toTracker } from './tracker-schema.ts'
 
 const DOCUMENTS: Documents = {
@@ -76,54 +73,6 @@ function mapValues<T>(record: Record<string, T>, change: (value: T) => T): Recor
   return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]))
 }
 
-/** The keys that are valid, and do nothing or work against each other. */
-export function* remarksOn(config: Config, preset: Preset, setup: Setup): Iterable<[KeyPath, string]> {
-  const { project, memory, devserver } = config
-  if (project.root) yield [['project', 'root'], 'is ignored: the root is the checkout that holds this file.']
-  if (memory.path) yield [['memory', 'path'], `is ignored: the crew keeps its memory in ${KNOWLEDGE_DIR}/.`]
-  const asked = portOf(devserver.health_url)
-  if (devserver.port && asked && asked !== devserver.port) {
-    yield [['devserver', 'health_url'], `asks port ${asked}, but devserver.port is ${devserver.port}.`]
-  }
-  if (devserver.health_url && !toDevserver(devserver)) {
-    yield [['devserver', 'health_url'], 'is ignored until devserver.port is set.']
-  }
-  for (const [name, readers] of Object.entries(config.standards)) {
-    const unknown = readers.find((role) => !Object.hasOwn(setup.roles, role))
-    if (unknown) yield [['standards', name], `names "${unknown}", and there is no such role.`]
-  }
-  yield* remarksOnCodex(config, setup)
-  if (preset.independent_judges) yield* judgesOfTheirOwnKind(setup)
-  // A step with a condition is optional anyway. Any other may be a review that the user counts on.
-  for (const flow of Object.values(setup.flows)) {
-    for (const { name, role, roleFromTask, when } of flow.steps) {
-      if (!role || when.length > 0 || setup.roles[role]?.enabled !== false) continue
-      yield [
-        ['roles', role],
-        `is ${setup.roles[role].unmet ? `off (${setup.roles[role].unmet})` : 'disabled'}, so the flow "${flow.name}" skips its step "${name}"${roleFromTask ? ' for a task that names no role' : ''}.`,
-      ]
-    }
-  }
-}
-
-/** A model is slow to find fault with what it would have written itself. */
-function* judgesOfTheirOwnKind({ flows, roles }: Setup): Iterable<[KeyPath, string]> {
-  const pairs = new Map<string, [KeyPath, string]>()
-  for (const { steps } of Object.values(flows)) {
-    for (const [index, step] of steps.entries()) {
-      const judge = step.judge ? roles[step.role ?? ''] : undefined
-      const built = steps.slice(0, index).filter(({ judge, writes }) => !judge && writes?.length !== 0)
-      for (const builder of built.flatMap(({ role = '' }) => roles[role] ?? [])) {
-        const areAgents = [judge, builder].every((role) => role?.enabled && role.runner !== 'manual')
-        if (!areAgents || judge?.agent !== builder.agent || judge.model !== builder.model) continue
-        const message = `runs on the same model as ${builder.name}, so its review is not independent. Give one of them another model.`
-        pairs.set(`${judge.name} ${builder.name}`, [['roles', judge.name], message])
-      }
-    }
-  }
-  yield* pairs.values()
-}
-
 function toLimit({ usd, tokens }: Config['budget']['task']): Limit {
   return { usd: usd ?? null, tokens: tokens ?? null }
 }
@@ -135,7 +84,7 @@ function toDevserver({ port, health_url: url = '', timeout_seconds }: Config['de
   return { port: listening, healthUrl, timeoutSeconds: timeout_seconds }
 }
 
-function portOf(url = ''): number | undefined {
+export function portOf(url = ''): number | undefined {
   if (!URL.canParse(url)) return undefined
   const { port, protocol } = new URL(url)
   return Number(port || (protocol === 'https:' ? 443 : 80))

@@ -1,10 +1,7 @@
-import { nearest } from '../config/suggest.ts'
 import type { Command } from '../engine/decide.ts'
 import type { Decision } from '../engine/decision.ts'
-import type { Step } from '../engine/flow.ts'
 import { dueJob } from '../engine/jobs.ts'
-import { isOpen, requireTask, roleFor } from '../engine/select.ts'
-import { MODES, type Mode } from '../engine/setup.ts'
+import { isOpen, requireTask } from '../engine/select.ts'
 import type { State, Task } from '../engine/state.ts'
 import { recentTasks } from '../engine/task-table.ts'
 import { addTask, type NewTask } from '../engine/tasks.ts'
@@ -18,24 +15,6 @@ export async function submitTask(crew: Crew, task: NewTask, by: string): Promise
   const add = (d: Decision, input: NewTask): string => addTask(d, input, by, lastInHistory)
   if (task.flow === crew.setup.planningFlow) return (await import('./plan.ts')).addGoal(crew, task, add)
   return act(crew, (d) => add(d, task))
-}
-
-/** Tags are free. This names only those that seem meant to switch a step on, and will not. */
-export function tagWarnings({ state, setup }: Crew, id: string): string[] {
-  const task = requireTask(state, id)
-  const steps = (task.pinned ?? setup.flows[task.flow])?.steps ?? []
-  const tagsOf = ({ when }: Step): string[] => when.map((tag) => tag.replace(/^!/, ''))
-  const known = Object.values(setup.flows).flatMap((flow) => flow.steps.flatMap(tagsOf))
-  const missing = steps.flatMap(tagsOf).filter((tag) => !task.tags.includes(tag) && !MODES.includes(tag as Mode))
-  return task.tags.flatMap((tag) => {
-    const guess = known.includes(tag) ? undefined : nearest(tag, missing)
-    if (guess) return `No step looks for the tag "${tag}". Did you mean "${guess}"?`
-    return steps.flatMap((step) => {
-      const role = setup.roles[roleFor(task, step) ?? '']
-      if (!step.when.includes(tag) || !role || role.enabled) return []
-      return `The tag "${tag}" asks for the step ${step.name}, which is skipped while ${role.name} is ${role.unmet ? `off: ${role.unmet}` : 'disabled in team.config.yaml'}.`
-    })
-  })
 }
 
 /** Does `command`, and tells which tasks were skipped or reopened because they need the one that it steered. */

@@ -4,7 +4,7 @@ import { authoredIn, fingerprintOf, pathsWhere, versionsOf } from '../engine/cha
 import type { Result } from '../engine/runs.ts'
 import type { Change, Task } from '../engine/state.ts'
 import { shortName } from '../git/history.ts'
-import { type Lines, linesBetween, objectOf, stagedVersions, treesOf, type Versions, versionsIn } from '../git/trees.ts'
+import { type Lines, linesBetween, objectOf, stagedVersions, treesOf, type Versions } from '../git/trees.ts'
 import { listPaths, undoneWork } from './changes.ts'
 
 const MASS_DELETION = { lines: 200, timesAdded: 5 }
@@ -74,15 +74,14 @@ async function usersWork(root: string, task: Task, committed: Versions): Promise
   ]
 }
 
-/** With `isSupervised`, the landing itself needs a yes. */
+/** `committed` is what its base has at the task's paths. With `isSupervised`, the landing itself needs a yes. */
 export async function missingApprovals(
   root: string,
   task: Task,
-  head: string | null,
+  committed: Versions,
   isSupervised: boolean,
 ): Promise<Result | undefined> {
   const { changes, grants, worktree } = task
-  const committed = await versionsIn(root, head, Object.keys(changes))
   const { added, deleted } = await linesBetween(root, ...(await treesOf(root, committed, versionsOf(changes, 'after'))))
   const forChange = (kind: string, isDue: boolean, reason: string): Want[] => {
     const grant = `${kind}:${fingerprintOf(changes)}`

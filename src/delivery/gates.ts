@@ -33,7 +33,7 @@ export async function gate(hand: JobAtHand, run: Run, parent: string | null): Pr
   const voided = voidVerdicts(setup, task, run)
   // On a forge, the user's merge is their approval.
   const isSupervised = modeOf(setup, task) === 'supervised' && !forgeOf(setup, task) && !voided && !isEmpty
-  const unapproved = await missingApprovals(root, task, base, isSupervised)
+  const unapproved = await missingApprovals(root, task, committed, isSupervised)
   if (unapproved) return unapproved
   if (!entersLedger(task)) return isEmpty ? nothingToLand(hand, parent) : voided
   // A plan alone is not the work.

@@ -4,7 +4,7 @@ import type { Run, Task } from '../engine/state.ts'
 import { plainSubject } from '../engine/untrusted.ts'
 import { RUN_TRAILER, TASK_TRAILER } from '../git/history.ts'
 
-const CONVENTIONAL = /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: /
+export const CONVENTIONAL = /^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\([^)]*\))?!?: /
 const OFFER = /^Commit: +(`?)(\S.{0,199}?)\1 *$/m
 const TYPES = {
   fix: /^(fix|repair|correct|resolve|prevent|bug|bugfix)\b/i,

@@ -1,6 +1,7 @@
 // The context packets that a landing commits. They are numbered against its parent, so lanes never take one number.
+
 import { posix } from 'node:path'
-import { standardFile } from '../config/standards.ts'
+import { standardFile } from '../config/paths.ts'
 import type { Crew } from '../crew/crew.ts'
 import { type FileUse, formatPacket, handOffsOf, numberPackets } from '../documents/packets.ts'
 import type { Task } from '../engine/state.ts'

@@ -1,6 +1,8 @@
 // What the scripted model has each role do in the demo. The tools that it calls are the real ones.
+
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import type { ToolCall } from '../agents/scripted/model.ts'
 import { type Cue, crewTool, type Part } from '../agents/scripted/roles.ts'
 import { USER } from '../engine/state.ts'
 import { packagePath } from '../package.ts'
@@ -19,13 +21,6 @@ const TASK = {
 export async function* playDemo({ from, run, text }: Cue, root: string): Part {
   if (from === USER) yield crewTool('add_task', TASK)
   if (!run) return undefined
-  const report = (verdict: string, body: string, evidence: string[] = []): ReturnType<typeof crewTool> =>
-    crewTool('report', {
-      run: run.id,
-      verdict,
-      body,
-      acceptance: evidence.map((seen) => ({ met: true, evidence: seen })),
-    })
   const isFirst = run.attempt === 1
   if (run.step === 'build') {
     for (const name of ['total.js', 'total.test.js']) {
@@ -34,6 +29,7 @@ export async function* playDemo({ from, run, text }: Cue, root: string): Part {
       yield { tool: 'Write', input: { file_path: join(root, name), content } }
     }
     yield report(
+      run,
       'pass',
       isFirst
         ? 'total() takes a code now, with a test for TEN.'
@@ -41,14 +37,19 @@ export async function* playDemo({ from, run, text }: Cue, root: string): Part {
     )
   } else if (run.step === 'review') {
     yield isFirst
-      ? report('fail', 'total.js:4 gives NaN for an unknown code, and no test tries one.')
-      : report('pass', 'The fix is right, and both cases are tested.', ['total.test.js:6', 'total.test.js:7'])
+      ? report(run, 'fail', 'total.js:4 gives NaN for an unknown code, and no test tries one.')
+      : report(run, 'pass', 'The fix is right, and both cases are tested.', ['total.test.js:6', 'total.test.js:7'])
   } else {
     const url = /runs at (\S+),/.exec(text)?.[1]
     const command = `node try.js '${url}/?cents=1000&code=TEN' '${url}/?cents=1000&code=NOPE'`
     const answers = (yield { tool: 'Bash', input: { command } }).text.trim().split('\n')
     const body = `The running shop answers ${answers.join(' for TEN, and ')} for an unknown code.`
-    yield answers.join() === '900,1000' ? report('pass', body, answers) : report('fail', body)
+    yield answers.join() === '900,1000' ? report(run, 'pass', body, answers) : report(run, 'fail', body)
   }
   return 'Reported.'
+}
+
+export function report({ id }: { id: string }, verdict: string, body: string, evidence: string[] = []): ToolCall {
+  const acceptance = evidence.map((seen) => ({ met: true, evidence: seen }))
+  return crewTool('report', { run: id, verdict, body, acceptance })
 }

@@ -1,14 +1,15 @@
 // The script of `demo --ui`: enough tasks to fill four lanes, at the pace of someone who thinks.
+
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { parse } from 'yaml'
-import type { ToolCall } from '../agents/scripted/model.ts'
 import { type Cue, crewTool, type Part } from '../agents/scripted/roles.ts'
-import { criteriaOf } from '../engine/select.ts'
+import { criteriaOf } from '../engine/criteria.ts'
 import { USER } from '../engine/state.ts'
 import { Journal } from '../inbox/journal.ts'
 import { packagePath } from '../package.ts'
+import { report } from './script.ts'
 import type { Scenery } from './stage.ts'
 
 interface Feature {
@@ -119,11 +120,6 @@ async function* write(path: string, content: string): Part {
   if (existsSync(path)) yield { tool: 'Read', input: { file_path: path } }
   yield { tool: 'Write', input: { file_path: path, content } }
   return undefined
-}
-
-function report({ id }: Run, verdict: string, body: string, evidence: string[] = []): ToolCall {
-  const acceptance = evidence.map((seen) => ({ met: true, evidence: seen }))
-  return crewTool('report', { run: id, verdict, body, acceptance })
 }
 
 function inWorkspace({ workspace = '' }: Run, path: string): string {

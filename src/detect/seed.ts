@@ -1,6 +1,7 @@
 import { Lexer, type Token, type Tokens } from 'marked'
+import { CONVENTIONAL } from '../delivery/message.ts'
 import type { Setup } from '../engine/setup.ts'
-import { tryGit } from '../git/git.ts'
+import { recentSubjects } from '../git/history.ts'
 import { Folder } from './files/folder.ts'
 import { findProjects } from './projects.ts'
 import { sourcesOfTruth } from './sources.ts'
@@ -15,7 +16,6 @@ export interface Seed {
 
 const MAX_BYTES = { name: 60, about: 140, layout: 110, subject: 50 }
 const INTRODUCTION = /^[\P{L}]*(about|overview|intro(duction)?|description|summary|synopsis|what(.s| is))\b/iu
-const CONVENTIONAL_COMMIT = /^(feat|fix|chore|docs|refactor|test|ci|build|perf|style)(\(.+\))?!?: /
 
 export async function seed(root: string): Promise<Seed> {
   const folder = await Folder.open(root)
@@ -73,11 +73,10 @@ function layout(folder: Folder): string {
 }
 
 async function commitStyle(root: string): Promise<string> {
-  const log = await tryGit(root, ['log', '-30', '--no-merges', '--no-show-signature', '--format=%s'])
-  const subjects = log.stdout.split('\n').filter(Boolean)
+  const subjects = await recentSubjects(root)
   // A few commits are not a habit yet.
   if (subjects.length < 3) return ''
-  const conventional = subjects.filter((subject) => CONVENTIONAL_COMMIT.test(subject))
+  const conventional = subjects.filter((subject) => CONVENTIONAL.test(subject))
   if (conventional.length > subjects.length / 2) return 'Conventional Commits'
   const ownStyle = subjects.find((subject) => !conventional.includes(subject)) ?? ''
   return `like "${clip(ownStyle, MAX_BYTES.subject)}"`

@@ -1,5 +1,5 @@
 import type { Problem } from '../config/problems.ts'
-import { criteriaOf } from '../engine/select.ts'
+import { criteriaOf } from '../engine/criteria.ts'
 import type { TaskDefinition } from '../engine/state.ts'
 import type { Draft } from './ticket-file.ts'
 

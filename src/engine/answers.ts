@@ -13,7 +13,7 @@ import { nudgeWaiting } from './roles.ts'
 import { completeRun, howToPass, recordChanges } from './runs.ts'
 import { guessId, liveRuns, lookUp, reworkStage, stepOf } from './select.ts'
 import { type Task, USER } from './state.ts'
-import { endTask, resumeTask } from './tasks.ts'
+import { endTask, resumeTask } from './steering.ts'
 
 const TASK_CHOICES = 'yes tries again, no gives the task up, and other text tries again with your guidance'
 const GRANT_CHOICES = 'yes approves, no gives the task up, and other text sends it back with your guidance'

@@ -9,8 +9,8 @@ import { wake } from './request-waits.ts'
 import { asksWhere, isOpen } from './select.ts'
 import type { ForgeName, Mode } from './setup.ts'
 import { CREW, type State, type Task, type TaskDefinition, USER } from './state.ts'
+import { endTask, resumeTask, retryTask } from './steering.ts'
 import { recentTasks } from './task-table.ts'
-import { endTask, resumeTask, retryTask } from './tasks.ts'
 
 export interface Order {
   mode: Mode

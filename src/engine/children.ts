@@ -1,9 +1,10 @@
 // A task that has spawned others gives up its workspace, and goes on once they let it.
+
 import type { Ask } from './ask.ts'
 import type { Decision } from './decision.ts'
 import { asksWhere, awaitedChildren, childrenOf, isOpen } from './select.ts'
 import { type Task, USER } from './state.ts'
-import { endTask, resumeTask } from './tasks.ts'
+import { endTask, resumeTask } from './steering.ts'
 
 /** Keeps the one ask that a waiting parent may have in step with its children. */
 export function watchChildren(d: Decision, task: Task): void {

@@ -1,9 +1,10 @@
 // A ticket whose issue is closed, and which nothing shows as delivered. Only the user knows what the closing meant.
+
 import type { Ask } from './ask.ts'
 import type { Decision } from './decision.ts'
 import { asksWhere } from './select.ts'
 import { type State, type Task, USER } from './state.ts'
-import { endTask } from './tasks.ts'
+import { endTask } from './steering.ts'
 
 export interface ClosedIssue {
   /** The ticket's. */

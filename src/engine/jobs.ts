@@ -18,8 +18,8 @@ import {
 } from './select.ts'
 import type { Setup } from './setup.ts'
 import type { ProcessId, Run, State, Task } from './state.ts'
+import { withdrawRuns } from './steering.ts'
 import { recentTasks } from './task-table.ts'
-import { withdrawRuns } from './tasks.ts'
 import { hasWorkspace } from './worktree.ts'
 
 /** What is done to a workspace between runs. */

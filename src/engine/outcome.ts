@@ -1,9 +1,10 @@
 // Where a task goes once every run of its stage has a verdict.
+
 import type { Decision } from './decision.ts'
 import type { Step } from './flow.ts'
 import { applies, reworkStage, stepOf } from './select.ts'
 import { CREW, type Report, type Task } from './state.ts'
-import { endTask } from './tasks.ts'
+import { endTask } from './steering.ts'
 
 /** The grant with which a task may land although no test ran. */
 const UNVERIFIED = 'unverified'

@@ -8,8 +8,8 @@ import type { Pause } from './request-moves.ts'
 import { asksWhere, reworkStage, stepOf } from './select.ts'
 import type { Setup } from './setup.ts'
 import type { State, Task } from './state.ts'
+import { resumeTask } from './steering.ts'
 import { recentTasks } from './task-table.ts'
-import { resumeTask } from './tasks.ts'
 
 const LOOK_MS = { soonest: 2000, latest: 120_000 }
 /** The pause between two looks is this share of the time that nothing has happened. */

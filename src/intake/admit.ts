@@ -14,7 +14,7 @@ export type Rules = Pick<Tracker, 'user' | 'labels' | 'trust'>
 /** `other`: it does not match the `tracker` block. `had`: this crew or another has it in hand, or has had it. */
 export type Refusal = 'other' | 'had' | 'confidential' | 'stranger' | 'edited'
 
-export function matches({ user, labels }: Rules, card: Card): boolean {
+export function fitsRules({ user, labels }: Rules, card: Card): boolean {
   const owners = card.assignees.length ? card.assignees : [card.author ?? '']
   const hasLabel = !labels.length || card.labels.some((label) => isAmong(labels, label))
   return card.isOpen && hasLabel && (user === null || isAmong(owners, user))

@@ -12,7 +12,6 @@ import { TRIAGE } from '../engine/mirror.ts'
 import { lookUp } from '../engine/select.ts'
 import type { Limit, Mode, Setup } from '../engine/setup.ts'
 import { BadInput } from '../errors.ts'
-import { inWorktree } from './take.ts'
 
 export interface Wishes {
   limit: number
@@ -48,7 +47,7 @@ export async function planSweep({ root, setup }: Crew, wishes: Wishes): Promise<
     const steps = [...(hasTriage ? [] : [triageBy(setup.lead)]), ...own.steps].map((step) =>
       step.role && wishes.budget.usd ? { ...step, maxUsd: wishes.budget.usd } : step,
     )
-    return { ...inWorktree(own), steps }
+    return { ...own, steps }
   }
   return { ...wishes, tracker, order, adapt, steps: adapt(flow).steps }
 }

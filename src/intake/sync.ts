@@ -1,4 +1,5 @@
 // One visit to the tracker, by the one process that may write there. Its failures are kept apart from every task.
+
 import { randomUUID } from 'node:crypto'
 import { arrive } from '../crew/background.ts'
 import type { Crew } from '../crew/crew.ts'
@@ -9,7 +10,7 @@ import { isLookDue, roomForTickets, tasksBehind, unkeptFindings } from '../engin
 import { openTasks, requireTask } from '../engine/select.ts'
 import { enabledRoles, type Role } from '../engine/setup.ts'
 import { CREW } from '../engine/state.ts'
-import { endTask } from '../engine/tasks.ts'
+import { endTask } from '../engine/steering.ts'
 import { explain, JobFailed } from '../errors.ts'
 import { isAlive, thisProcess } from '../system/process.ts'
 import type { Board, Card } from '../trackers/board.ts'
@@ -17,7 +18,7 @@ import { failedAs } from '../trackers/failure.ts'
 import { type Boards, boardsOf, placeOf } from './boards.ts'
 import { fileFinding, mayBeCalledOff, showTask } from './mirror.ts'
 import { referenceTo } from './quote.ts'
-import { inWorktree, offers, take } from './take.ts'
+import { offers, take } from './take.ts'
 import { isTrackerDue } from './upkeep.ts'
 
 const FIRST_WAIT_MS = 30_000
@@ -119,7 +120,7 @@ async function look(crew: Crew, board: Board, tracker: Tracker, taken: string[])
   const hasRoom = (): boolean => roomForTickets(crew, tracker.flow) > 0
   if (hasRoom()) {
     for await (const issue of offers(crew, board, tracker, open)) {
-      const id = await take(crew, board, tracker, issue, { origin: 'taken', adapt: inWorktree })
+      const id = await take(crew, board, tracker, issue, { origin: 'taken' })
       if (id) taken.push(id)
       if (!hasRoom()) break
     }

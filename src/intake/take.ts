@@ -12,6 +12,7 @@ import { flowOf } from '../engine/domain.ts'
 import type { Flow } from '../engine/flow.ts'
 import type { Kept, Tracker } from '../engine/intake.ts'
 import { QUEUED } from '../engine/mirror.ts'
+import { flowFor } from '../engine/request.ts'
 import { findTask } from '../engine/select.ts'
 import type { Source } from '../engine/source.ts'
 import { CREW, type State, type Task } from '../engine/state.ts'
@@ -20,7 +21,7 @@ import { UNTRUSTED_SCOPE } from '../engine/untrusted.ts'
 import { JobFailed } from '../errors.ts'
 import type { Board, Card } from '../trackers/board.ts'
 import { isSameName, ticketKeyIn } from '../trackers/issues.ts'
-import { admit, isFree, matches, type Refusal } from './admit.ts'
+import { admit, fitsRules, isFree, type Refusal } from './admit.ts'
 import { placeOf } from './boards.ts'
 import { type Admitted, bodyOf, referenceTo, titleOf } from './quote.ts'
 
@@ -32,7 +33,7 @@ export interface Passed {
 export interface Terms {
   origin: Kept['origin']
   /** Turns the tracker's flow into the one that the task gets. */
-  adapt: (flow: Flow) => Flow
+  adapt?: (flow: Flow) => Flow
   order?: Order
 }
 
@@ -47,7 +48,7 @@ export async function* offers(
   const rules = { ...tracker, user: tracker.user && (await board.identify(tracker.user)) }
   const isTicket = ticketTitles(crew)
   const refusalOf = (card: Card | undefined): Refusal | undefined => {
-    if (!card || !matches(rules, card)) return 'other'
+    if (!card || !fitsRules(rules, card)) return 'other'
     if (!isFree(crew.state, card) || isTicket(card.title)) return 'had'
     return card.isConfidential ? 'confidential' : undefined
   }
@@ -111,8 +112,9 @@ function addIssue(
     scope: UNTRUSTED_SCOPE,
     untrusted: true,
   })
-  const flow = terms.adapt(flowOf(d.setup, { ...definition, pinned: null } as Task) as Flow)
-  d.emit({ type: 'task.added', task, by: CREW, definition, flow })
+  const unstarted = { ...definition, pinned: null } as Task
+  const flow = flowFor(d.setup, unstarted, flowOf(d.setup, unstarted) as Flow)
+  d.emit({ type: 'task.added', task, by: CREW, definition, flow: terms.adapt?.(flow) ?? flow })
   if (terms.order) d.emit({ type: 'task.ordered', task, order: terms.order })
   const shown = { stage: QUEUED, standing: 'open', text: null, endedAt: null } as const
   d.emit({ type: 'tracker.kept', task, kept: { place: placeOf(tracker), origin: terms.origin, shown } })
@@ -126,9 +128,4 @@ function idFor(state: State, { id }: Source): string {
   const name = (): string => (again === 1 ? base : `${base}-${again}`)
   while (findTask(state, name())) again++
   return name()
-}
-
-/** Nobody watches this work, so it stays out of the user's checkout. */
-export function inWorktree(flow: Flow): Flow {
-  return flow.workspace === 'in-place' ? { ...flow, workspace: 'worktree' } : flow
 }

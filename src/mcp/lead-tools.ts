@@ -1,12 +1,13 @@
 // The lead's own tools. Those in CONFIRMED_TOOLS only run after the user has confirmed the call in Claude Code's dialog.
+
 import * as z from 'zod'
-import { criteriaWarnings } from '../crew/criteria.ts'
-import { steer, submitTask, tagWarnings } from '../crew/tasks.ts'
+import { warningsOn } from '../crew/task-warnings.ts'
+import { steer, submitTask } from '../crew/tasks.ts'
 import { describeProgress, taskView } from '../crew/views/tasks.ts'
 import { push } from '../delivery/push.ts'
 import { answerAsk, describeAnswer } from '../engine/answers.ts'
 import type { Setup } from '../engine/setup.ts'
-import { cancelTask, retryTask } from '../engine/tasks.ts'
+import { cancelTask, retryTask } from '../engine/steering.ts'
 import { type Tool, tool } from './tool.ts'
 
 const list = z.array(z.string()).optional()
@@ -40,7 +41,7 @@ function addTaskTool({ domains, flows, defaultFlow }: Setup): Tool {
     async (crew, role, input) => {
       const id = await submitTask(crew, input, role)
       const added = `Added ${id}: ${describeProgress(taskView(crew, id))}. Mail will tell you when it needs you.`
-      return [added, ...tagWarnings(crew, id), ...criteriaWarnings(crew, id)].join('\n')
+      return [added, ...warningsOn(crew, id)].join('\n')
     },
   )
 }

@@ -1,7 +1,8 @@
 // First drafts of the standards files, from what the repository shows. Once one exists it is the user's alone.
+
 import { existsSync } from 'node:fs'
 import type { Project } from '../config/load.ts'
-import { standardFile } from '../config/standards.ts'
+import { standardFile } from '../config/paths.ts'
 import { renderTemplate } from '../config/template.ts'
 import { packagePath } from '../package.ts'
 import { listFolder } from '../system/files.ts'

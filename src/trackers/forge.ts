@@ -3,12 +3,10 @@ import { Client } from './client.ts'
 import { githubIssues } from './github-issues.ts'
 import { gitlabIssues } from './gitlab-issues.ts'
 import type { Issues } from './issues.ts'
-import { FORGE_FACTS, findRepository, type Repository } from './repository.ts'
+import { findRepository, type Repository } from './repository.ts'
 
 export interface Forge {
   name: ForgeName
-  /** As users know it, such as `GitHub`. */
-  service: string
   repository: Repository
   client: Client
   issues: Issues
@@ -23,5 +21,5 @@ export async function openForge(
   const repository = await findRepository(root, name, where.remote, where.repository)
   const client = new Client(repository)
   const issues = name === 'github' ? githubIssues(client) : gitlabIssues(client)
-  return { name, service: FORGE_FACTS[name].service, repository, client, issues }
+  return { name, repository, client, issues }
 }

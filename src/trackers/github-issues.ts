@@ -1,6 +1,7 @@
 import * as z from 'zod'
+import type { Act } from './board.ts'
 import { type Client, unlessStatus } from './client.ts'
-import { type Issue, type Issues, inOrder, isSameName } from './issues.ts'
+import { actOf, type Issue, type Issues, inOrder, isSameName } from './issues.ts'
 
 const user = z.object({ login: z.string() })
 const label = z.union([z.string(), z.object({ name: z.string() }).transform(({ name }) => name)])
@@ -13,18 +14,19 @@ const issue = z.object({
   labels: z.array(label),
   user: user.nullable(),
   assignees: z.array(user).nullish(),
-  created_at: z.string(),
-  updated_at: z.string(),
   pull_request: z.unknown().optional(),
 })
-const comment = z.object({
-  id: z.number(),
-  body: z.string().default(''),
-  user: user.nullable(),
-  created_at: z.string(),
-  updated_at: z.string(),
-})
+const comment = z.object({ body: z.string().default(''), user: user.nullable() })
 const event = z.object({ event: z.string(), actor: user.nullish(), label: label.optional(), created_at: z.string() })
+
+const lastEdit = z.object({
+  data: z.object({
+    repository: z.object({ issue: z.object({ lastEditedAt: z.string().nullable(), editor: user.nullish() }) }),
+  }),
+})
+const LAST_EDIT = `query($owner: String!, $name: String!, $number: Int!) {
+  repository(owner: $owner, name: $name) { issue(number: $number) { lastEditedAt editor { login } } }
+}`
 
 type Found = z.output<typeof issue>
 
@@ -35,9 +37,8 @@ export function githubIssues(client: Client): Issues {
   return {
     maxBody: 65_536,
     me: async () => (await client.get('user', user)).login,
-    async list({ isOpen, labels, assignee } = {}) {
-      const query = { state: stateOf(isOpen) ?? 'all', labels: labels?.join(',') || undefined, assignee }
-      return inOrder(onlyIssues(await client.list(all, issue, { ...query, sort: 'created', direction: 'asc' })))
+    async list(state = 'all') {
+      return inOrder(onlyIssues(await client.list(all, issue, { state, sort: 'created', direction: 'asc' })))
     },
     async get(number) {
       const found = await client.find(`${all}/${number}`, issue)
@@ -59,8 +60,7 @@ export function githubIssues(client: Client): Issues {
         if (one.number === next) found.push(one)
       }
     },
-    create: async ({ assignee, ...fields }) =>
-      toIssue(await client.send('POST', all, { ...fields, assignees: assignee ? [assignee] : undefined }, issue)),
+    create: async (fields) => toIssue(await client.send('POST', all, fields, issue)),
     update: async (number, { isOpen, ...text }) =>
       toIssue(await client.send('PATCH', `${all}/${number}`, { ...text, state: stateOf(isOpen) }, issue)),
     close: (number, reason = 'completed') =>
@@ -76,13 +76,7 @@ export function githubIssues(client: Client): Issues {
     },
     async comments(number) {
       const found = await client.list(`${all}/${number}/comments`, comment)
-      return found.map(({ id, body, user, created_at, updated_at }) => ({
-        id,
-        body,
-        author: user?.login ?? null,
-        createdAt: created_at,
-        updatedAt: updated_at,
-      }))
+      return found.map(({ body, user }) => ({ by: user?.login ?? null, body }))
     },
     comment: (number, body) => client.send('POST', `${all}/${number}/comments`, { body }),
     async canWrite(login) {
@@ -94,9 +88,28 @@ export function githubIssues(client: Client): Issues {
     async labelledBy(number, name) {
       const events = await client.list(`${all}/${number}/events`, event)
       const last = events.findLast(({ label }) => label !== undefined && isSameName(label, name))
-      return last?.event === 'labeled' && last.actor ? { login: last.actor.login, at: last.created_at } : undefined
+      return last?.event === 'labeled' && last.actor ? actOf(last.actor.login, last.created_at) : undefined
     },
+
+    edits: (number) => editsOf(client, number),
   }
+}
+
+/** GitHub's REST API tells of a new title, and of a new body only GraphQL does. */
+async function editsOf(client: Client, number: number): Promise<Act[]> {
+  const [owner, name] = client.repository.path.split('/')
+  const { data } = await client.send(
+    'POST',
+    'graphql',
+    { query: LAST_EDIT, variables: { owner, name, number } },
+    lastEdit,
+  )
+  const { lastEditedAt, editor } = data.repository.issue
+  const events = await client.list(`${client.base}/issues/${number}/events`, event)
+  return [
+    ...(lastEditedAt ? [actOf(editor?.login, lastEditedAt)] : []),
+    ...events.filter((one) => one.event === 'renamed').map(({ actor, created_at }) => actOf(actor?.login, created_at)),
+  ]
 }
 
 /** GitHub lists pull requests among the issues. */
@@ -114,7 +127,5 @@ function toIssue(found: Found): Issue {
     labels: found.labels,
     author: found.user?.login ?? null,
     assignees: found.assignees?.map(({ login }) => login) ?? [],
-    createdAt: found.created_at,
-    updatedAt: found.updated_at,
   }
 }

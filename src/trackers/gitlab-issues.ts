@@ -1,6 +1,6 @@
 import * as z from 'zod'
 import type { Client } from './client.ts'
-import { type Issue, type Issues, inOrder, isSameName } from './issues.ts'
+import { actOf, type Issue, type Issues, inOrder, isSameName } from './issues.ts'
 
 const DEVELOPER = 30
 
@@ -16,8 +16,6 @@ const issue = z
     labels: z.array(z.string()),
     author: user.nullish(),
     assignees: z.array(user).nullish(),
-    created_at: z.string(),
-    updated_at: z.string(),
   })
   .transform(
     (found): Issue => ({
@@ -30,19 +28,15 @@ const issue = z
       labels: found.labels,
       author: found.author?.username ?? null,
       assignees: found.assignees?.map(({ username }) => username) ?? [],
-      createdAt: found.created_at,
-      updatedAt: found.updated_at,
     }),
   )
 /** A note that only members can read. `confidential` is its older name. */
 export const privacy = z.object({ internal: z.boolean().nullish(), confidential: z.boolean().nullish() })
 const note = privacy.extend({
-  id: z.number(),
   body: z.string(),
   system: z.boolean(),
   author: user.nullish(),
   created_at: z.string(),
-  updated_at: z.string(),
 })
 const labelEvent = z.object({
   id: z.number(),
@@ -62,19 +56,17 @@ export function withoutQuickActions(text: string): string {
 
 export function gitlabIssues(client: Client): Issues {
   const all = `${client.base}/issues`
-  const either = (isOpen: boolean | undefined, open: string, closed: string): string | undefined =>
-    isOpen === undefined ? undefined : isOpen ? open : closed
   const joined = (labels?: string[]): string | undefined => labels?.join(',') || undefined
   const get = (number: number): Promise<Issue | undefined> => client.find(`${all}/${number}`, issue)
-  const idOf = async (username: string): Promise<number | undefined> =>
-    (await client.get('users', z.array(user), { username }))[0]?.id
+  const notesOn = (number: number): Promise<z.output<typeof note>[]> =>
+    client.list(`${all}/${number}/notes`, note, { order_by: 'created_at', sort: 'asc' })
   return {
     // The limit is 1,048,576 bytes, and a character takes up to three.
     maxBody: 340_000,
     me: async () => (await client.get('user', user)).username,
-    async list({ isOpen, labels, assignee } = {}) {
-      const query = { state: either(isOpen, 'opened', 'closed'), labels: joined(labels), assignee_username: assignee }
-      return inOrder(await client.list(all, issue, { ...query, order_by: 'created_at', sort: 'asc' }))
+    async list(which) {
+      const state = which === 'open' ? 'opened' : undefined
+      return inOrder(await client.list(all, issue, { state, order_by: 'created_at', sort: 'asc' }))
     },
     get,
     async after(number) {
@@ -86,18 +78,11 @@ export function gitlabIssues(client: Client): Issues {
         found.push(one)
       }
     },
-    async create({ title, body, labels, assignee }) {
-      const assignee_id = assignee && (await idOf(assignee))
-      return client.send(
-        'POST',
-        all,
-        { title, description: withoutQuickActions(body), labels: joined(labels), assignee_id },
-        issue,
-      )
-    },
+    create: ({ title, body, labels }) =>
+      client.send('POST', all, { title, description: withoutQuickActions(body), labels: joined(labels) }, issue),
     update(number, { title, body, isOpen }) {
       const description = body && withoutQuickActions(body)
-      const change = { title, description, state_event: either(isOpen, 'reopen', 'close') }
+      const change = { title, description, state_event: isOpen === undefined ? undefined : isOpen ? 'reopen' : 'close' }
       return client.send('PUT', `${all}/${number}`, change, issue)
     },
     close: (number) => client.send('PUT', `${all}/${number}`, { state_event: 'close' }),
@@ -110,20 +95,13 @@ export function gitlabIssues(client: Client): Issues {
       if (change.add_labels ?? change.remove_labels) await client.send('PUT', `${all}/${number}`, change)
     },
     async comments(number) {
-      const notes = await client.list(`${all}/${number}/notes`, note, { order_by: 'created_at', sort: 'asc' })
-      return notes
+      return (await notesOn(number))
         .filter(({ system, internal, confidential }) => !system && !internal && !confidential)
-        .map(({ id, body, author, created_at, updated_at }) => ({
-          id,
-          body,
-          author: author?.username ?? null,
-          createdAt: created_at,
-          updatedAt: updated_at,
-        }))
+        .map(({ body, author }) => ({ by: author?.username ?? null, body }))
     },
     comment: (number, body) => client.send('POST', `${all}/${number}/notes`, { body: withoutQuickActions(body) }),
-    async canWrite(login) {
-      const id = await idOf(login)
+    async canWrite(username) {
+      const id = (await client.get('users', z.array(user), { username }))[0]?.id
       if (id === undefined) return false
       // `all` includes those who are members through a group.
       const member = await client.find(`${client.base}/members/all/${id}`, z.object({ access_level: z.number() }))
@@ -132,7 +110,14 @@ export function gitlabIssues(client: Client): Issues {
     async labelledBy(number, name) {
       const events = await client.list(`${all}/${number}/resource_label_events`, labelEvent)
       const last = events.sort((a, b) => a.id - b.id).findLast(({ label }) => label && isSameName(label.name, name))
-      return last?.action === 'add' && last.user ? { login: last.user.username, at: last.created_at } : undefined
+      return last?.action === 'add' && last.user ? actOf(last.user.username, last.created_at) : undefined
+    },
+
+    async edits(number) {
+      // GitLab keeps them as system notes, which it words in English for every reader.
+      return (await notesOn(number))
+        .filter(({ system, body }) => system && /changed (the description|title)/.test(body))
+        .map(({ author, created_at }) => actOf(author?.username, created_at))
     },
   }
 }

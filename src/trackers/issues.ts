@@ -1,5 +1,7 @@
 // The issues of one repository, alike on each forge.
+
 import { idKey } from '../documents/ids.ts'
+import type { Act, Remark } from './board.ts'
 
 export interface Issue {
   /** As people write it after `#`. */
@@ -14,24 +16,6 @@ export interface Issue {
   /** A login. Null if the account is gone. */
   author: string | null
   assignees: string[]
-  createdAt: string
-  updatedAt: string
-}
-
-interface Comment {
-  id: number
-  body: string
-  author: string | null
-  createdAt: string
-  updatedAt: string
-}
-
-interface IssueFilter {
-  /** Without it, open and closed. */
-  isOpen?: boolean
-  /** It must have all of them. */
-  labels?: string[]
-  assignee?: string
 }
 
 export interface IssueText {
@@ -44,12 +28,12 @@ export interface Issues {
   maxBody: number
   /** The login that the client acts as. */
   me(): Promise<string>
-  /** Oldest first, without pull requests. A list may lag behind a create; `get` does not. */
-  list(filter?: IssueFilter): Promise<Issue[]>
+  /** Oldest first, without pull requests, and by default all. A list may lag behind a create; `get` does not. */
+  list(which?: 'open' | 'all'): Promise<Issue[]>
   get(number: number): Promise<Issue | undefined>
   /** Those with a higher number, which a list may not show yet. */
   after(number: number): Promise<Issue[]>
-  create(issue: IssueText & { labels?: string[]; assignee?: string }): Promise<Issue>
+  create(issue: IssueText & { labels?: string[] }): Promise<Issue>
   update(number: number, change: Partial<IssueText> & { isOpen?: boolean }): Promise<Issue>
   /** Only GitHub keeps the reason. */
   close(number: number, reason?: 'completed' | 'not_planned'): Promise<void>
@@ -58,12 +42,14 @@ export interface Issues {
   /** Other labels stay. One that the repository lacks is made. */
   label(number: number, change: { add?: string[]; remove?: string[] }): Promise<void>
   /** What people wrote, oldest first, without internal notes. */
-  comments(number: number): Promise<Comment[]>
+  comments(number: number): Promise<Remark[]>
   comment(number: number, body: string): Promise<void>
   /** Whether that person may push to the repository. */
   canWrite(login: string): Promise<boolean>
   /** Who last put the label on the issue, and when. */
-  labelledBy(number: number, label: string): Promise<{ login: string; at: string } | undefined>
+  labelledBy(number: number, label: string): Promise<Act | undefined>
+  /** Changes of the title or the body. The last of each is among them. */
+  edits(number: number): Promise<Act[]>
 }
 
 /** An issue that moves from one page to the next while they are read comes twice. */
@@ -85,4 +71,8 @@ export function ticketKeyIn(title: string): string | undefined {
 export function issueOf(issues: Issue[], id: string): Issue | undefined {
   const own = issues.filter(({ title }) => ticketKeyIn(title) === idKey(id))
   return own.find(({ isOpen }) => isOpen) ?? own[0]
+}
+
+export function actOf(by: string | undefined, at: string): Act {
+  return { by: by ?? null, at: Date.parse(at) }
 }

@@ -1,8 +1,9 @@
 // Task lists and dependencies.yaml, as people type them.
+
 import { describe, expect, test } from 'vitest'
 import { loadProject } from '../../src/config/load.ts'
 import { readSelection, stampOf } from '../../src/documents/selection.ts'
-import { criteriaOf } from '../../src/engine/select.ts'
+import { criteriaOf } from '../../src/engine/criteria.ts'
 import { CART, EPIC, PAY } from '../spec/pages.ts'
 import { ticket, treeOf } from './tree.ts'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { criteriaOf } from '../../src/engine/select.ts'
+import { criteriaOf } from '../../src/engine/criteria.ts'
 import { world } from './world.ts'
 
 test.each([

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { claimJobs } from '../../src/engine/jobs.ts'
-import { cancelTask, retryTask } from '../../src/engine/tasks.ts'
+import { cancelTask, retryTask } from '../../src/engine/steering.ts'
 import { adding, world } from './world.ts'
 
 function atCheck(flow = 'default') {

@@ -1,4 +1,5 @@
 // Lanes and the merge queue, over random graphs and histories.
+
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { readFlow } from '../../src/config/read-flow.ts'
@@ -7,7 +8,8 @@ import { startBatch } from '../../src/engine/batch.ts'
 import { ranksOf } from '../../src/engine/graph.ts'
 import { dueJob, tasksWithJobs } from '../../src/engine/jobs.ts'
 import { canMove } from '../../src/engine/standstill.ts'
-import { cancelTask, definitionOf } from '../../src/engine/tasks.ts'
+import { cancelTask } from '../../src/engine/steering.ts'
+import { definitionOf } from '../../src/engine/tasks.ts'
 import { world } from './world.ts'
 
 const FLOW = `workspace: worktree

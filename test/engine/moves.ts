@@ -1,4 +1,5 @@
 // Everything that roles, workers and the user can do to the engine, in any order. `n` picks among what is possible.
+
 import { answerAsk } from '../../src/engine/answers.ts'
 import { mergeChanges } from '../../src/engine/changes.ts'
 import { claimJobs, dueJob, giveUp, tasksWithJobs } from '../../src/engine/jobs.ts'
@@ -6,7 +7,7 @@ import { intendLanding } from '../../src/engine/landing.ts'
 import { crewEnded } from '../../src/engine/roles.ts'
 import { completeRun, dispatch, isWritingRun, recordChanges, report } from '../../src/engine/runs.ts'
 import { liveRuns, stepOf } from '../../src/engine/select.ts'
-import { cancelTask, retryTask } from '../../src/engine/tasks.ts'
+import { cancelTask, retryTask } from '../../src/engine/steering.ts'
 import { adding, FLOWS } from './world.ts'
 
 const pick = (list, n) => list[n % list.length]

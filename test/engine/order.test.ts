@@ -1,7 +1,8 @@
 // Which task goes when.
+
 import { expect, test } from 'vitest'
 import { dispatch } from '../../src/engine/runs.ts'
-import { cancelTask, retryTask } from '../../src/engine/tasks.ts'
+import { cancelTask, retryTask } from '../../src/engine/steering.ts'
 import { adding, world } from './world.ts'
 
 const QUICK = { flow: 'research', tags: ['quick'] }

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { waitsFor } from '../../src/engine/queue.ts'
-import { cancelTask, retryTask } from '../../src/engine/tasks.ts'
+import { cancelTask, retryTask } from '../../src/engine/steering.ts'
 import { mayWrite } from '../../src/engine/writes.ts'
 import { world } from './world.ts'
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { triggerViews } from '../../src/crew/views/triggers.ts'
 import { crewEnded } from '../../src/engine/roles.ts'
-import { cancelTask } from '../../src/engine/tasks.ts'
+import { cancelTask } from '../../src/engine/steering.ts'
 import { switchTrigger, takeTurn } from '../../src/engine/trigger.ts'
 import { world } from './world.ts'
 

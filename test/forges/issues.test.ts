@@ -22,8 +22,8 @@ describe.for(CLIENTS)('%s', ([, name, options]) => {
   test('an issue is made, read, changed, labelled, commented on and closed', async (context) => {
     const { forge, issues } = await opened(context)
     const text = { title: '-f $(touch x) {owner} :id «ü»', body: '`a`\n\n@file "b" \\ 🙂' }
-    const made = await issues.create({ ...text, labels: ['a b/c'], assignee: ME })
-    expect(made).toMatchObject({ ...text, number: 1, isOpen: true, author: ME, labels: ['a b/c'], assignees: [ME] })
+    const made = await issues.create({ ...text, labels: ['a b/c'] })
+    expect(made).toMatchObject({ ...text, number: 1, isOpen: true, author: ME, labels: ['a b/c'] })
     await issues.update(1, { title: 'New' })
     await issues.label(1, { add: ['stage: review'], remove: ['a b/c', 'absent'] })
     await issues.comment(1, 'Mine')
@@ -36,8 +36,8 @@ describe.for(CLIENTS)('%s', ([, name, options]) => {
       labels: ['stage: review'],
     })
     expect(await issues.comments(1)).toMatchObject([
-      { body: 'Mine', author: ME },
-      { body: 'Theirs', author: 'stranger' },
+      { body: 'Mine', by: ME },
+      { body: 'Theirs', by: 'stranger' },
     ])
     expect([await issues.get(2), await issues.me()]).toEqual([undefined, ME])
   })
@@ -52,11 +52,11 @@ describe.for(CLIENTS)('%s', ([, name, options]) => {
   test('a list has every page, or is an error', async (context) => {
     const { forge, issues } = await opened(context)
     forge.pageSize = 2
-    for (const n of [1, 2, 3, 4, 5]) forge.addIssue({ title: `n${n}`, isOpen: n !== 2, labels: n < 4 ? ['bug'] : [] })
+    for (const n of [1, 2, 3, 4, 5]) forge.addIssue({ title: `n${n}`, isOpen: n !== 2 })
     if (name === 'github') forge.addIssue({ title: 'A pull request', isRequest: true })
-    const numbers = async (filter?) => (await issues.list(filter)).map(({ number }) => number)
+    const numbers = async (which?) => (await issues.list(which)).map(({ number }) => number)
     expect(await numbers()).toEqual([1, 2, 3, 4, 5])
-    expect(await numbers({ isOpen: true, labels: ['bug'] })).toEqual([1, 3])
+    expect(await numbers('open')).toEqual([1, 3, 4, 5])
     forge.fail(/[?&]page=2/, 500)
     expect(await failure(issues.list())).toMatchObject({ kind: 'outage', status: 500 })
   })
@@ -71,10 +71,7 @@ describe.for(CLIENTS)('%s', ([, name, options]) => {
     const may = []
     for (const login of ['writer', 'triager', 'stranger', 'nobody']) may.push(await issues.canWrite(login))
     expect(may).toEqual([true, false, false, false])
-    expect([(await issues.labelledBy(1, 'Crew')).login, await issues.labelledBy(1, 'gone')]).toEqual([
-      'writer',
-      undefined,
-    ])
+    expect([(await issues.labelledBy(1, 'Crew')).by, await issues.labelledBy(1, 'gone')]).toEqual(['writer', undefined])
   })
 
   test('each failure says whether the call may be repeated, and none is repeated', async (context) => {

@@ -3,11 +3,11 @@ import { join } from 'node:path'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { subjectOf } from '../../src/delivery/message.ts'
+import { criteriaOf } from '../../src/engine/criteria.ts'
 import { acceptText } from '../../src/engine/mail-limits.ts'
-import { criteriaOf } from '../../src/engine/select.ts'
 import { UNTRUSTED_SCOPE } from '../../src/engine/untrusted.ts'
 import { mayWrite } from '../../src/engine/writes.ts'
-import { admit, matches } from '../../src/intake/admit.ts'
+import { admit, fitsRules } from '../../src/intake/admit.ts'
 import { bodyOf, marked, titleOf } from '../../src/intake/quote.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { BACKENDS, FIX, trackedCrew, withTracker } from './trackers.ts'
@@ -61,7 +61,7 @@ test("where the history cannot be read, a stranger's issue is not taken", async 
 
 test('`user` means the assignee, or else the author, and any one of `labels` will do', () => {
   const rules = { ...RULES, user: 'Ada', labels: ['bug', 'chore'] }
-  const fits = (card) => matches(rules, { isOpen: true, author: 'ada', assignees: [], labels: ['Chore'], ...card })
+  const fits = (card) => fitsRules(rules, { isOpen: true, author: 'ada', assignees: [], labels: ['Chore'], ...card })
   expect([{}, { author: 'bob', assignees: ['bob', 'ada'] }].map(fits)).toEqual([true, true])
   expect([{ assignees: ['bob'] }, { author: null }, { labels: ['docs'] }].map(fits)).toEqual([false, false, false])
 })

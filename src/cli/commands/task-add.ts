@@ -1,6 +1,6 @@
-import { criteriaWarnings } from '../../crew/criteria.ts'
 import { launchFor } from '../../crew/launch.ts'
-import { submitTask, tagWarnings } from '../../crew/tasks.ts'
+import { warningsOn } from '../../crew/task-warnings.ts'
+import { submitTask } from '../../crew/tasks.ts'
 import { describeProgress, taskView } from '../../crew/views/tasks.ts'
 import type { Cards } from '../../engine/domain.ts'
 import { rolesNeeded } from '../../engine/staffing.ts'
@@ -43,7 +43,7 @@ export async function run({ cwd, args, flags }: Invocation<Flags>): Promise<numb
   if (flags.wait) await launchFor(crew, rolesNeeded(crew.setup, [definitionOf(crew.setup, '', task)]))
   const after = crew.journal.read().head
   const id = await submitTask(crew, task, steererOf(crew, 'add a task'))
-  for (const warning of [...tagWarnings(crew, id), ...criteriaWarnings(crew, id)]) warn(warning)
+  for (const warning of warningsOn(crew, id)) warn(warning)
   if (!flags.wait) {
     show(flags, { id }, () => `Added ${id}: ${describeProgress(taskView(crew, id))}.`)
     return 0

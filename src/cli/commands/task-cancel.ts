@@ -1,7 +1,7 @@
 import { steer, untilMoved } from '../../crew/tasks.ts'
 import { storyOf } from '../../crew/views/story.ts'
 import { taskView } from '../../crew/views/tasks.ts'
-import { cancelTask } from '../../engine/tasks.ts'
+import { cancelTask } from '../../engine/steering.ts'
 import { shortName } from '../../git/history.ts'
 import { commitOf } from '../../git/trees.ts'
 import { reachCrew, steererOf } from '../open-crew.ts'

@@ -1,6 +1,6 @@
 import { steer, untilMoved } from '../../crew/tasks.ts'
 import { describeProgress, taskView } from '../../crew/views/tasks.ts'
-import { retryTask } from '../../engine/tasks.ts'
+import { retryTask } from '../../engine/steering.ts'
 import { asUser, openCrew } from '../open-crew.ts'
 import { show } from '../output.ts'
 import type { Invocation } from '../spec.ts'

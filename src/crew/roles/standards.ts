@@ -1,6 +1,7 @@
 // The user's standards, for the roles that the setup names.
+
 import { join } from 'node:path'
-import { standardFile } from '../../config/standards.ts'
+import { standardFile } from '../../config/paths.ts'
 import type { Setup } from '../../engine/setup.ts'
 import { unless } from '../../errors.ts'
 import { readText } from '../../system/text.ts'

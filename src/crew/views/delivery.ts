@@ -1,8 +1,10 @@
 // How a batch stands: what has landed, what has not and why, and what the user does next.
+
 import { quote } from 'shell-quote'
 import type { Ticket } from '../../documents/tickets.ts'
 import type { Batch } from '../../engine/batch.ts'
-import { criteriaOf, isOpen, isPaused } from '../../engine/select.ts'
+import { criteriaOf } from '../../engine/criteria.ts'
+import { isOpen, isPaused } from '../../engine/select.ts'
 import type { Task } from '../../engine/state.ts'
 import { pushCommand, shortName } from '../../git/history.ts'
 import type { Reading } from '../batch.ts'

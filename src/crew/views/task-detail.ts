@@ -1,8 +1,10 @@
 // All that is known of one task. Its texts come from the journal and its diff from git, so no name leads to a file.
+
 import { versionsOf } from '../../engine/changes.ts'
+import { criteriaFor } from '../../engine/criteria.ts'
 import type { Event } from '../../engine/events.ts'
 import type { Flow, Step } from '../../engine/flow.ts'
-import { applies, criteriaFor, requireTask } from '../../engine/select.ts'
+import { applies, requireTask } from '../../engine/select.ts'
 import type { Task } from '../../engine/state.ts'
 import { NotFound } from '../../errors.ts'
 import { git } from '../../git/git.ts'

@@ -16,6 +16,8 @@ import { failedAs } from '../../trackers/failure.ts'
 import { type Delivered, deliveredOn, readLedger } from '../ledger.ts'
 import type { Branches } from '../worktree/rebase.ts'
 
+type Needy = Pick<TaskDefinition, 'id' | 'needs'>
+
 const MAX_SAID = 600
 
 export function upstreamOf({ delivery }: Setup, target: string): string {
@@ -39,39 +41,21 @@ export async function startingPoint({ root, setup }: Crew, task: Task, target: s
 }
 
 /** Work that was delivered locally is not there for a task that starts from the remote. */
-export async function requirePushed(
-  root: string,
-  setup: Setup,
-  target: string,
-  tasks: Pick<TaskDefinition, 'id' | 'needs'>[],
-): Promise<void> {
-  const [here, there] = await Promise.all([deliveredOn(root, target), deliveredOn(root, upstreamOf(setup, target))])
+export async function requirePushed(root: string, setup: Setup, target: string, tasks: Needy[]): Promise<void> {
+  const lacking = await ticketsBeyond(root, upstreamOf(setup, target), target)
   const [{ remote }, name] = [setup.delivery, shortName(target)]
-  const problems = tasks.flatMap(({ id, needs }) =>
-    needs
-      .filter((need) => here.has(need) && !there.has(need))
-      .map((need) => `${id} needs ${need}, which your ${name} has and ${remote} lacks.`),
-  )
+  const problems = needsAmong(tasks, lacking, `your ${name} has and ${remote} lacks`)
   if (!problems.length) return
   const ways = `\`git push ${remote} ${name}\` or \`agentcrew pr\``
   throw new BadInput(problems.join('\n'), `Send it with ${ways}, or go on with \`agentcrew start --forge none\`.`)
 }
 
 /** The reverse: what was merged on the forge is not there for a task that builds on the user's branch. */
-export async function requirePulled(
-  root: string,
-  setup: Setup,
-  target: string,
-  tasks: Pick<TaskDefinition, 'id' | 'needs'>[],
-): Promise<void> {
+export async function requirePulled(root: string, setup: Setup, target: string, tasks: Needy[]): Promise<void> {
   if (!setup.delivery.forge || !tasks.some(({ needs }) => needs.length)) return
-  const lacking = (await ticketsBeyond(root, target, upstreamOf(setup, target))).map(idKey)
+  const lacking = await ticketsBeyond(root, target, upstreamOf(setup, target))
   const [{ remote }, name] = [setup.delivery, shortName(target)]
-  const problems = tasks.flatMap(({ id, needs }) =>
-    needs
-      .filter((need) => lacking.includes(idKey(need)))
-      .map((need) => `${id} needs ${need}, which ${remote} has and your ${name} lacks.`),
-  )
+  const problems = needsAmong(tasks, lacking, `${remote} has and your ${name} lacks`)
   if (problems.length) throw new BadInput(problems.join('\n'), howToCatchUp(setup, target))
 }
 
@@ -91,8 +75,16 @@ export async function leaveRemote(root: string, setup: Setup, task: Task): Promi
   return [ground, remark, howToCatchUp(setup, target)].join('\n')
 }
 
-async function ticketsBeyond(root: string, target: string, ref: string): Promise<string[]> {
-  const [here, there] = await Promise.all([deliveredOn(root, target), deliveredOn(root, ref)])
+function needsAmong(tasks: Needy[], ids: string[], which: string): string[] {
+  const keys = new Set(ids.map(idKey))
+  return tasks.flatMap(({ id, needs }) =>
+    needs.filter((need) => keys.has(idKey(need))).map((need) => `${id} needs ${need}, which ${which}.`),
+  )
+}
+
+/** The tickets that `ref` has and `base` lacks. */
+async function ticketsBeyond(root: string, base: string, ref: string): Promise<string[]> {
+  const [here, there] = await Promise.all([deliveredOn(root, base), deliveredOn(root, ref)])
   return [...there].filter((id) => !here.has(id))
 }
 

@@ -1,7 +1,8 @@
 // What is asked of the epics, stories and tasks that a plan adds, and what it must leave as it is.
+
 import { posix } from 'node:path'
 import type { Problem } from '../../config/problems.ts'
-import { criteriaOf } from '../../engine/select.ts'
+import { criteriaOf } from '../../engine/criteria.ts'
 import { idKey } from '../ids.ts'
 import type { Ticket } from '../tickets.ts'
 import { incrementOf, namesIncluded } from './increments.ts'
