@@ -8,7 +8,7 @@ import { UserError } from '../errors.ts'
 import { packagePath } from '../package.ts'
 import { listFolder } from '../system/files.ts'
 import { reachCrew } from './open-crew.ts'
-import type { CommandSpec } from './spec.ts'
+import type { CommandSpec, OptionSpec } from './spec.ts'
 import { commandGroups } from './specs/index.ts'
 
 export type Candidate = [word: string, description?: string]
@@ -32,17 +32,22 @@ async function candidates(dir: string, words: string[], current: string): Promis
   const command = commands.findLast(isTyped)
   if (!command?.load) return command || !words.length ? commandsUnder(command) : []
   const { name, args = '', options = [] } = command
-  const valued = (word = ''): (typeof options)[number] | undefined =>
-    options.find(({ flags }) => flags.startsWith(`${word} `))
+  const valued = (word = ''): OptionSpec | undefined =>
+    options.find(({ flags }) => flags.includes('<') && namesIn(flags).includes(word))
   const option = valued(words.at(-1))
   if (option) return option.choices?.map((choice) => [choice]) ?? valuesOf(dir, option.flags)
-  if (current.startsWith('-')) return options.map(({ flags, description }) => [flags.split(' ')[0] ?? '', description])
+  if (current.startsWith('-'))
+    return options.flatMap(({ flags, description }) => namesIn(flags).map((flag): Candidate => [flag, description]))
   const given = words
     .slice(name.split(' ').length)
     .filter((word, index, all) => !word.startsWith('-') && !valued(all[index - 1]))
   const slots = args.split(' ')
   const slot = slots[given.length] ?? (args.includes('...') ? slots.at(-1) : undefined)
   return slot ? valuesOf(dir, name === 'runs' ? '<run>' : slot) : []
+}
+
+function namesIn(flags: string): string[] {
+  return flags.split(/,? /).filter((word) => word.startsWith('-'))
 }
 
 function commandsUnder(parent?: CommandSpec): Candidate[] {

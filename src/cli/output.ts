@@ -15,6 +15,11 @@ export function show<T>(flags: { json?: boolean }, data: T, describe: (data: T) 
   else print(describe(data))
 }
 
+/** For a command whose result is a sentence. Its JSON is what the HTTP API gives for one. */
+export function say(flags: { json?: boolean }, message: string): void {
+  show(flags, { message }, () => message)
+}
+
 export function warn(text: string): void {
   console.error(`warning: ${text}`)
 }

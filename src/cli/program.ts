@@ -18,7 +18,9 @@ export function createProgram(): Command {
     program.commandsGroup(`${group}:`)
     for (const spec of specs) addCommand(program, spec)
   }
-  return program.showHelpAfterError('Run `agentcrew --help` to see the commands.')
+  return program
+    .helpCommand('help [command]', "Show a command's usage")
+    .showHelpAfterError('Run `agentcrew --help` to see the commands.')
 }
 
 function addCommand(program: Command, spec: CommandSpec): void {
@@ -43,6 +45,7 @@ function addCommand(program: Command, spec: CommandSpec): void {
 function toOption(spec: OptionSpec): Option {
   const option = new Option(spec.flags, spec.description).makeOptionMandatory(spec.required ?? false)
   if (spec.choices) option.choices(spec.choices)
+  if (spec.conflicts) option.conflicts(spec.conflicts)
   if (spec.repeatable) option.argParser((value, earlier: string[] = []) => [...earlier, value])
   return option
 }

@@ -15,6 +15,8 @@ export interface OptionSpec {
   required?: boolean
   /** The option may be given several times, and its value is a list. */
   repeatable?: boolean
+  /** Options that cannot go with it, by their names in `flags`. */
+  conflicts?: string[]
 }
 
 /** A command as data. `--help` and the CLI reference are both made from it. */

@@ -57,7 +57,7 @@ export const flag = z.preprocess(readSwitch, z.boolean(expected('true or false')
 /** `1,200` and `1.200` stay text, and are refused: each is a different number in different countries. */
 function numeric(pattern: RegExp, what: string, schema: (rule: ReturnType<typeof expected>) => z.ZodNumber) {
   const read = (value: unknown): unknown =>
-    typeof value === 'string' && pattern.test(value.trim()) ? Number(value.replaceAll('_', '')) : value
+    typeof value === 'string' && pattern.test(value.trim()) ? Number(value.replace(/[_$]/g, '')) : value
   return z.preprocess(read, schema(expected(what)))
 }
 
@@ -93,7 +93,7 @@ export function secondsIn(time: string): number {
   return Number(count) * UNIT_SECONDS[unit[0] as keyof typeof UNIT_SECONDS]
 }
 
-export const dollars = numeric(/^\+?\d*\.?\d+$/, 'an amount from 0.01 to 1000000, such as 2.50', (rule) =>
+export const dollars = numeric(/^[+$]?\d*\.?\d+$/, 'an amount from 0.01 to 1000000, such as 2.50', (rule) =>
   z.number(rule).min(0.01, rule).max(1_000_000, rule),
 )
 

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
 import type { Cards, Domain } from '../engine/domain.ts'
 import type { Role, Setup } from '../engine/setup.ts'
 import { BadInput } from '../errors.ts'
@@ -43,6 +45,8 @@ function checkCards(file: YamlFile, roles: string[], required: string[]): void {
 
 /** The cards of one task, from a file that has what a domain has under `cards`. */
 export function readCards(folder: string, name: string): Cards {
+  if (!existsSync(resolve(folder, name)))
+    throw new BadInput(`There is no file ${name}.`, 'Give --cards the path of a YAML file with a card for each role.')
   const file = YamlFile.read(folder, name)
   const cards = file.check(cardsSchema)
   if (cards && !Object.keys(cards).length) file.report([], 'has no card.')

@@ -23,7 +23,7 @@ export function readPrd(root: string, cwd: string, given: string | undefined): P
   const stats = unless(['ENOENT', 'ENOTDIR'], undefined, () => statSync(file))
   if (!stats?.isFile()) {
     const problem = stats ? `${shown} is not a file.` : `There is no file ${shown}.`
-    throw new BadInput(problem, 'Give the path of your PRD, as in `agentcrew plan docs/PRD.md`, or words with --goal.')
+    throw new BadInput(problem, 'Give the path of a text that says what is to be built, or words with --goal.')
   }
   if (stats.size > MAX_PRD_KB * 1024) {
     throw new BadInput(`${shown} is over the limit of ${MAX_PRD_KB} KB.`, 'Split it, and plan one part at a time.')

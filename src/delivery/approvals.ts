@@ -37,7 +37,9 @@ function forFiles(
 }
 
 function outsideScope(task: Task): Want[] {
-  const what = task.worktree ? `${shortName(task.worktree.branch)} is quarantined. It` : 'The change'
+  const what = task.worktree
+    ? `${shortName(task.worktree.branch)} is quarantined: nothing checks or lands it until you decide. It`
+    : 'The change'
   return forFiles(
     task,
     'outside',

@@ -30,8 +30,12 @@ export function checkPackageManager(root: string, { runtime: { packageManager: m
   return [failure(name, `${manager} was not found on PATH`, fix)]
 }
 
+export function withoutTests({ planningFlow }: Setup): string {
+  return planningFlow ? 'a task is tested only by its own `check`' : 'each commit waits for your yes'
+}
+
 export function checkCommands(root: string, setup: Setup): Finding[] {
-  const { commands, qaCommand, notify, planningFlow } = setup
+  const { commands, qaCommand, notify } = setup
   const check = (key: string, command: string | null): Finding[] => {
     if (!command) return []
     const missing = programsOf(command).find(({ program, folder }) => !canRun(program, join(root, folder)))
@@ -45,8 +49,7 @@ export function checkCommands(root: string, setup: Setup): Finding[] {
       ),
     ]
   }
-  const outcome = planningFlow ? 'a task is tested only by its own `check`' : 'each commit waits for your yes'
-  const untested = warning('commands.test', `not set, so ${outcome}`, `Set it in ${CONFIG_FILE}.`)
+  const untested = warning('commands.test', `not set, so ${withoutTests(setup)}`, `Set it in ${CONFIG_FILE}.`)
   return [
     ...Object.entries(commands).flatMap(([name, command]) => check(`commands.${name}`, command)),
     ...(lacksTests(setup) ? [untested] : []),

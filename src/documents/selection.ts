@@ -38,10 +38,10 @@ export function readSelection(root: string, cwd: string, setup: Setup, words: st
     else if (named) ids.add(named.id)
     else if (!isPath) for (const id of word.split(/[\s,]+/).filter(Boolean)) ids.add(id)
     else {
-      const problem = places.some(existsSync)
-        ? `${word} is not a Markdown file.`
-        : `There is no file or folder ${word}.`
-      throw new BadInput(problem + new Ids(modules).didYouMean(word), `Tickets are kept under ${folder}.`)
+      const kinds = checklists ? 'epic, story, task, file or folder' : 'file or folder'
+      const problem = places.some(existsSync) ? `${word} is not a Markdown file.` : `There is no ${kinds} ${word}.`
+      const next = `Tickets are kept under ${folder}, and \`agentcrew graph\` lists them.`
+      throw new BadInput(problem + new Ids(modules).didYouMean(word), next)
     }
   }
   return { paths: [...paths], ids: [...ids] }

@@ -11,6 +11,11 @@ import { usesWorktree } from './worktree.ts'
 
 export type TaskState = Task['status'] | 'draft' | 'needs-you'
 
+/** To follow "TASK-1 is". */
+export function describeTaskState(state: TaskState): string {
+  return state === 'needs-you' ? 'held for you' : state
+}
+
 /** Looks up a name that someone typed, for which `constructor` must be as unknown as any other. */
 export function lookUp<T>(record: Record<string, T>, name: string): T | undefined {
   return Object.hasOwn(record, name) ? record[name] : undefined

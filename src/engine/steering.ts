@@ -2,7 +2,16 @@
 import { BadInput } from '../errors.ts'
 import type { Decision } from './decision.ts'
 import { acceptText } from './mail-limits.ts'
-import { asksWhere, awaitedChildren, isOpen, requireTask, reworkStage, runId, taskState } from './select.ts'
+import {
+  asksWhere,
+  awaitedChildren,
+  describeTaskState,
+  isOpen,
+  requireTask,
+  reworkStage,
+  runId,
+  taskState,
+} from './select.ts'
 import { CREW, type Outcome, type Task } from './state.ts'
 
 export function withdrawRuns(d: Decision, task: Task, why: string): void {
@@ -87,7 +96,7 @@ export function retryTask(d: Decision, id: string, note = ''): Task {
       'needs-you': 'Run `agentcrew asks` to see what it waits for.',
     }[state as string]
     throw new BadInput(
-      `${task.id} is ${state}, with nothing to retry.`,
+      `${task.id} is ${describeTaskState(state)}, with nothing to retry.`,
       next ?? 'Run `agentcrew status` to see the crew.',
     )
   }

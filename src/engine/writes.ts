@@ -5,6 +5,8 @@ import type { TaskDefinition } from './state.ts'
 /** Only a landing writes it. */
 export const LEDGER_FILE = 'docs/delivered.json'
 
+const ANY_FILE = 'any file of the project'
+
 /** No glob in the config opens these: they are git's, the crew's own, and the user's settings for their agent. */
 const PROTECTED = /(^|\/)\.git(\/|$)|^\.agent-crew(?!\/knowledge(\/|$))(\/|$)|^\.claude\/settings[^/]*\.json$/
 
@@ -46,8 +48,21 @@ export function describeWrites(writes: string[][]): string {
   const isImplied = (globs: string[]): boolean =>
     !globs.some((glob) => glob.startsWith('!')) &&
     writes.some((other) => other.length < globs.length && other.every((glob) => globs.includes(glob)))
-  const limits = writes.filter((globs) => globs.join() !== '**' && !isImplied(globs)).map((globs) => globs.join(', '))
-  return [...new Set(limits)].join('; and within that only ') || 'any file of the project'
+  const limits = writes.filter((globs) => globs.join() !== '**' && !isImplied(globs)).map(describeGlobs)
+  return [...new Set(limits)].join('; and within that only ') || ANY_FILE
+}
+
+/** A later glob overrules an earlier one, so their order is kept. */
+function describeGlobs(globs: string[]): string {
+  const isOut = (glob = ''): boolean => glob.startsWith('!')
+  const first = globs.findIndex((glob) => !isOut(glob))
+  const all = first < 0 && globs.length ? ['**', ...globs] : globs.slice(first)
+  const words = all.map((glob, index) => {
+    const name = glob === '**' ? ANY_FILE : glob.replace(/^!/, '')
+    if (isOut(glob)) return isOut(all[index - 1]) ? ` or ${name}` : `, but not ${name}`
+    return index === 0 ? name : `${isOut(all[index - 1]) ? '; and' : ','} ${name}`
+  })
+  return words.join('')
 }
 
 /** The limits that a task sets to whoever works on it. Splitting it is no way out of them. */

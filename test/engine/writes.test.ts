@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { mayWrite } from '../../src/engine/writes.ts'
+import { describeWrites, mayWrite } from '../../src/engine/writes.ts'
 import { world } from './world.ts'
 
 test.each([
@@ -40,4 +40,14 @@ test('a run may write what its role, its step and its task all allow, and a judg
   expect(allowed()).toEqual([])
   w.finish('TASK-1.review.1')
   expect(allowed()).toEqual(['src/a.md'])
+})
+
+test.each([
+  [[['**']], 'any file of the project'],
+  [[['**', '!specs/**']], 'any file of the project, but not specs/**'],
+  [[['!a', '!b']], 'any file of the project, but not a or b'],
+  [[['src', 'lib', '!src/gen', 'src/gen/keep.js']], 'src, lib, but not src/gen; and src/gen/keep.js'],
+  [[['**', '!specs/**'], ['src']], 'any file of the project, but not specs/**; and within that only src'],
+])('%j is put as "%s"', (writes, words) => {
+  expect(describeWrites(writes)).toBe(words)
 })

@@ -135,7 +135,7 @@ test('a change by hand that leaves its scope does not land unasked, even in auto
   const build = await take('A')
   crew.put('A', { 'src/cart.js': 'cart\n', 'notes.md': 'Meant to land.\n' })
   await crew.ok('-C', build.workspace, 'report', build.run, '--verdict=pass', '--body-file=notes.md', '--file=notes.md')
-  expect(await stands('A')).toMatch(/needs-you.*not allowed to change:\s+- notes\.md/s)
+  expect(await stands('A')).toMatch(/held for you.*not allowed to change:\s+- notes\.md/s)
   expect(crew.landed()).toEqual([])
 })
 

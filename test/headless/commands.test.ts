@@ -144,7 +144,7 @@ test('bad usage is refused before anything is launched', async () => {
     [['run', 'qa'], '--prompt'],
     [['run', 'qa', '--prompt', ' \n\x07'], 'The prompt is empty'],
     [['run', 'qa', '--prompt', 'x'.repeat(70_000)], 'the limit is 65536'],
-    [[...asking, '--wait', '--detach'], '--detach cannot go with --wait'],
+    [[...asking, '--wait', '--detach'], "'-d, --detach' cannot be used with option '--wait'"],
     ...['0', '-1', '1,50', 'lots', ''].map((amount) => [[...asking, `--max-budget-usd=${amount}`], 'such as 2.50']),
     [['run', 'dev', '--prompt', 'Look.', '--max-budget-usd', '1'], 'codex, which has no limit on money'],
     [['runs', 'constructor'], 'There is no headless run constructor'],

@@ -191,7 +191,7 @@ test('bad input starts nothing', async () => {
   expect(await refusal('B')).toContain('B needs A, which is neither delivered nor among these')
   expect(await refusal('--lanes=0')).toContain('--lanes must be a whole number from 1 to 64')
   expect(await refusal('--until=reviw')).toContain('Did you mean "review"?')
-  expect(await refusal('--supervised', '--autonomous')).toContain('cannot be combined')
+  expect(await refusal('--supervised', '--autonomous')).toContain('cannot be used with')
   crew.git('switch', '-q', '--detach')
   expect(await refusal()).toContain('HEAD is detached')
   crew.git('switch', '-q', 'main')

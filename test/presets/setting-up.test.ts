@@ -31,7 +31,7 @@ test.each(PRESETS)('%s asks and writes nothing about QA, and shows its delivery 
   for (const question of ['Use these commands?', QUESTIONS.language, QUESTIONS.plan])
     await terminal.at(question, 'Enter')
   expect(await terminal.exitCode()).toBe(0)
-  expect(terminal.screen()).toContain('`agentcrew plan` cuts docs/PRD.md')
+  expect(terminal.screen()).toContain('`agentcrew plan FILE` cuts a PRD')
   expect(parse(box.read(CONFIG))).toMatchObject({ preset, delivery: { mode: 'supervised', lanes: 2 } })
   expect(box.read(CONFIG)).toContain('{ agent: codex }')
   expect(await box.run('sync', '--check')).toMatchObject({ code: 0, stderr: '' })

@@ -27,5 +27,5 @@ test('sync --watch follows each save, outlives a mistake and stops at Ctrl-C', a
 })
 
 test('--watch with --force is refused, since it would undo each edit', async () => {
-  expect((await refusal(await initialized(), 'sync', '--watch', '--force'))[0]).toContain('cannot be combined')
+  expect((await refusal(await initialized(), 'sync', '--watch', '--force'))[0]).toContain('cannot be used with')
 })

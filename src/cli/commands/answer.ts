@@ -2,13 +2,13 @@ import { steer } from '../../crew/tasks.ts'
 import { describeProgress, taskView } from '../../crew/views/tasks.ts'
 import { answerAsk, describeAnswer } from '../../engine/answers.ts'
 import { asUser, reachCrew } from '../open-crew.ts'
-import { print } from '../output.ts'
+import { say } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-export async function run({ cwd, args: [id = '', ...words] }: Invocation): Promise<void> {
+export async function run({ cwd, args: [id = '', ...words], flags }: Invocation<{ json?: boolean }>): Promise<void> {
   const crew = await asUser(reachCrew(cwd), 'answer an ask')
   const text = words.join(' ')
   const { result: ask, dependents } = await steer(crew, (d) => answerAsk(d, id, text))
   const progress = ask.task ? ` ${ask.task} is ${describeProgress(taskView(crew, ask.task))}.` : ''
-  print([`${describeAnswer(ask, text)}${progress}`, ...dependents].join('\n'))
+  say(flags, [`${describeAnswer(ask, text)}${progress}`, ...dependents].join('\n'))
 }

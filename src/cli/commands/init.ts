@@ -5,6 +5,7 @@ import { loadPreset, type Preset } from '../../config/preset.ts'
 import { doubtsAbout, finderOf } from '../../config/tools.ts'
 import { describeDetection, detect } from '../../detect/detect.ts'
 import { missingPrograms, programsOf } from '../../doctor/machine.ts'
+import { withoutTests } from '../../doctor/project.ts'
 import { lacksTests } from '../../engine/checks.ts'
 import { enabledRoles, type Setup } from '../../engine/setup.ts'
 import { triggeredFlows } from '../../engine/trigger.ts'
@@ -18,6 +19,7 @@ import { gstackQa, installGstack } from '../../scaffold/gstack.ts'
 import { type Answers, defaultAnswers, hasQa, planFirstInit, planLaterInit } from '../../scaffold/init.ts'
 import { confirmPlan, interview, offerGstack } from '../../scaffold/interview.ts'
 import type { SyncPlan } from '../../scaffold/sync.ts'
+import { readFlag } from '../flags.ts'
 import { hasTerminal, print, warn } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
@@ -32,17 +34,19 @@ const CANCELLED = 'Cancelled. Nothing was written.'
 
 export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
   const root = requireCheckout(cwd)
-  const chosen = presetName.safeParse(flags.preset ?? DEFAULT_PRESET)
-  if (!chosen.success) {
-    throw new BadInput(`--preset ${chosen.error.issues[0]?.message}`, 'Run `agentcrew init` for the default preset.')
-  }
+  const preset = readFlag(
+    '--preset',
+    presetName.optional(),
+    flags.preset,
+    '`agentcrew presets` says when to choose each.',
+  )
   if (asks(flags) && !hasTerminal()) {
     throw new BadInput('init has questions, and there is no terminal.', 'Run `agentcrew init --yes` for the defaults.')
   }
   try {
     await (hasConfig(root)
-      ? initAgain(root, flags, flags.preset && chosen.data)
-      : initFirst(root, loadPreset(chosen.data), flags))
+      ? initAgain(root, flags, preset)
+      : initFirst(root, loadPreset(preset ?? DEFAULT_PRESET), flags))
   } catch (error) {
     // Ctrl-C or Ctrl-D at a question.
     throw error instanceof Error && error.name === 'ExitPromptError' ? new JobFailed(CANCELLED) : error
@@ -58,6 +62,8 @@ async function initFirst(root: string, preset: Preset, flags: Flags): Promise<vo
   const detection = await detect(root)
   const defaults = await defaultAnswers(root, detection, choices)
   print(`${describeDetection(detection)}\n`)
+  if (!flags.preset)
+    print(`The preset is ${preset.name}. For another that \`agentcrew presets\` lists, give --preset NAME.\n`)
   const given = asks(flags) ? await interview(defaults, preset) : defaults
   const answers = { ...given, forge: await chooseForge(root, flags.forge, asks(flags)) }
   const wantsGstack = asks(flags) && hasQa(preset) && !answers.qaCommand && (await offerGstack())
@@ -95,12 +101,8 @@ async function approve(plan: SyncPlan, flags: Flags): Promise<boolean> {
 
 function write(root: string, { changes, setup }: SyncPlan): void {
   applyChanges(root, changes)
-  if (lacksTests(setup)) {
-    const outcome = setup.planningFlow
-      ? 'a task is tested only by its own `check`'
-      : 'each commit will wait for your yes'
-    warn(`There is no test command, so ${outcome}. Set commands.test in ${CONFIG_FILE}.`)
-  }
+  if (lacksTests(setup))
+    warn(`There is no test command, so ${withoutTests(setup)}. Set commands.test in ${CONFIG_FILE}.`)
   const off = Object.values(setup.roles).flatMap(({ name, unmet }) => (unmet ? `  ${name}: ${unmet}` : []))
   if (off.length) print(`\nThese roles stay off until they have their tools:\n${off.join('\n')}`)
   print(`\nThe crew is set up. Commit ${CREW_DIR}/ and .gitignore to share it.`)
@@ -109,5 +111,8 @@ function write(root: string, { changes, setup }: SyncPlan): void {
 
 function firstStep(setup: Setup): string {
   if (triggeredFlows(setup).length) return '`agentcrew trigger on` sets the crew to work'
-  return setup.planningFlow ? '`agentcrew plan` cuts docs/PRD.md into tasks' : '`agentcrew launch` starts the crew'
+  if (!setup.planningFlow) return '`agentcrew launch` starts the crew'
+  return setup.documents.checklists
+    ? '`agentcrew plan --goal "what you want"` writes its requirements, design and tasks'
+    : '`agentcrew plan FILE` cuts a PRD into tickets'
 }

@@ -4,22 +4,23 @@ import { act } from '../../crew/reconcile.ts'
 import { describeProgress, taskView } from '../../crew/views/tasks.ts'
 import { addOnboarding } from '../../engine/tasks.ts'
 import { openCrew, steererOf } from '../open-crew.ts'
-import { print } from '../output.ts'
+import { say } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-export async function run({ cwd, flags }: Invocation<{ refresh?: boolean }>): Promise<void> {
+export async function run({ cwd, flags }: Invocation<{ refresh?: boolean; json?: boolean }>): Promise<void> {
   const crew = await openCrew(cwd)
   const { root, setup } = crew
   steererOf(crew, 'start the onboarding')
   const notes = setup.flows[setup.onboardingFlow ?? '']?.steps.flatMap(({ output }) => output ?? []) ?? []
   if (!flags.refresh && notes.length && notes.every((path) => existsSync(join(root, path)))) {
-    return print(`The crew has its notes in ${notes.join(' and ')}. \`agentcrew onboard --refresh\` renews them.`)
+    return say(flags, `The crew has its notes in ${notes.join(' and ')}. \`agentcrew onboard --refresh\` renews them.`)
   }
   const id = await act(crew, addOnboarding)
   const view = taskView(crew, id)
-  print(`${id} is ${describeProgress(view)}.`)
   const byHand = view.runs.find(({ assignment }) => assignment)
-  if (!byHand) return
-  print(`${byHand.role} is a manual role, so this run is yours. Its assignment is ${byHand.assignment}.`)
-  print(`Other tasks wait until you report on it, or run \`agentcrew task cancel ${id}\`.`)
+  const advice = byHand && [
+    `${byHand.role} is a manual role, so this run is yours. Its assignment is ${byHand.assignment}.`,
+    `Other tasks wait until you report on it, or run \`agentcrew task cancel ${id}\`.`,
+  ]
+  say(flags, [`${id} is ${describeProgress(view)}.`, ...(advice ?? [])].join('\n'))
 }

@@ -39,9 +39,7 @@ export async function run({ cwd, args, flags }: Invocation<Flags>): Promise<numb
     return 0
   }
   const view = { ...taskView(crew, id), asks: askViews(crew.state).filter(({ task }) => !task || task === id) }
-  const held = view.asks.length
-    ? `, and waits for you: see ${view.asks.map((ask) => ask.id).join(', ')} in \`agentcrew asks\``
-    : ''
+  const held = view.asks.length ? `: see ${view.asks.map((ask) => ask.id).join(', ')} in \`agentcrew asks\`` : ''
   const next = isOpen(requireTask(crew.state, id))
     ? `It goes on once that is settled, and \`agentcrew task show ${id}\` tells how it went.`
     : `\`agentcrew task show ${id}\` tells why, and \`agentcrew task retry ${id}\` takes it up again.`

@@ -1,12 +1,17 @@
 import { restart } from '../../crew/launch.ts'
 import { JobFailed } from '../../errors.ts'
 import { asUser, openCrew } from '../open-crew.ts'
-import { print } from '../output.ts'
+import { say } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-export async function run({ cwd, args: [role = ''], flags }: Invocation<{ fresh?: boolean }>): Promise<void> {
+interface Flags {
+  fresh?: boolean
+  json?: boolean
+}
+
+export async function run({ cwd, args: [role = ''], flags }: Invocation<Flags>): Promise<void> {
   const crew = await asUser(openCrew(cwd), 'restart a role')
   const [obstacle] = await restart(crew, role, Boolean(flags.fresh))
   if (obstacle) throw new JobFailed(obstacle.text)
-  print(`${role} is ready, with ${flags.fresh ? 'a new' : 'its'} conversation.`)
+  say(flags, `${role} is ready, with ${flags.fresh ? 'a new' : 'its'} conversation.`)
 }

@@ -1,14 +1,14 @@
+import { dollars } from '../../config/fields.ts'
 import { dispatchByHand } from '../../crew/headless/by-hand.ts'
 import { openTasks } from '../../engine/select.ts'
-import { BadInput } from '../../errors.ts'
 import { awaitRun, describeEnd, printEvent, printHappening } from '../await-run.ts'
+import { readFlag } from '../flags.ts'
 import { asUser, openCrew } from '../open-crew.ts'
 import { print, printable, show, warn } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
 interface Flags {
   prompt: string
-  wait?: boolean
   detach?: boolean
   follow?: boolean
   maxBudgetUsd?: string
@@ -16,11 +16,8 @@ interface Flags {
 }
 
 export async function run({ cwd, args: [role = ''], flags }: Invocation<Flags>): Promise<number> {
-  const { prompt, wait, detach, follow, json } = flags
-  if (detach && (wait || follow)) {
-    throw new BadInput(`--detach cannot go with ${wait ? '--wait' : '--follow'}.`, 'Leave one of them out.')
-  }
-  const maxUsd = amountOf(flags.maxBudgetUsd)
+  const { prompt, detach, follow, json } = flags
+  const maxUsd = readFlag('--max-budget-usd', dollars.optional(), flags.maxBudgetUsd)
   const crew = await asUser(openCrew(cwd), 'dispatch a run')
   const resumed = crew.state.launched ? [] : openTasks(crew.state).map(({ id }) => id)
   const id = await dispatchByHand(crew, { role, prompt, maxUsd })
@@ -36,11 +33,4 @@ export async function run({ cwd, args: [role = ''], flags }: Invocation<Flags>):
   else if (!json && ended.body) print(follow ? `\n${ended.body}` : ended.body)
   console.error(printable(summary))
   return ended.state === 'done' ? 0 : 1
-}
-
-function amountOf(typed: string | undefined): number | undefined {
-  if (typed === undefined) return undefined
-  const amount = Number(/^\$?(\d*\.?\d+)$/.exec(typed.trim())?.[1])
-  if (amount > 0 && Number.isFinite(amount)) return amount
-  throw new BadInput(`--max-budget-usd must be an amount above 0, such as 2.50, not "${typed}".`)
 }

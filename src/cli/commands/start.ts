@@ -26,6 +26,7 @@ import { canMove } from '../../engine/standstill.ts'
 import type { State, Task } from '../../engine/state.ts'
 import { BadInput } from '../../errors.ts'
 import { contains } from '../../git/history.ts'
+import { readFlag } from '../flags.ts'
 import { asUser, openCrew } from '../open-crew.ts'
 import { hasTerminal, print, printable, show, warn } from '../output.ts'
 import { followTasks } from '../progress.ts'
@@ -91,18 +92,9 @@ async function prepareLocally(crew: Crew, selection: Selection, wishes: Wishes, 
 }
 
 function readWishes(flags: Flags): Wishes {
-  for (const [one, other] of [
-    ['supervised', 'autonomous'],
-    ['wait', 'detach'],
-  ] as const) {
-    if (flags[one] && flags[other])
-      throw new BadInput(`--${one} and --${other} cannot be combined.`, 'Give one of them.')
-  }
-  const count = lanes.optional().safeParse(flags.lanes)
-  if (!count.success)
-    throw new BadInput(`--lanes ${count.error.issues[0]?.message}`, '`agentcrew graph` says how many are worth using.')
+  const count = readFlag('--lanes', lanes.optional(), flags.lanes, '`agentcrew graph` says how many are worth using.')
   const mode = (['supervised', 'autonomous'] as const).find((name) => flags[name])
-  return { lanes: count.data, mode, until: flags.until, forge: flags.forge }
+  return { lanes: count, mode, until: flags.until, forge: flags.forge }
 }
 
 /** A ticket's file may have been moved since it began, or deleted since it ended. */

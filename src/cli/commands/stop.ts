@@ -7,24 +7,26 @@ import { worktreesFolder } from '../../git/linked.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { listFolder } from '../../system/files.ts'
 import { asUser, reachCrew } from '../open-crew.ts'
-import { print, warn } from '../output.ts'
+import { say, warn } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-export async function run({
-  cwd,
-  args: [role],
-  flags,
-}: Invocation<{ force?: boolean; purge?: boolean }>): Promise<void> {
+interface Flags {
+  force?: boolean
+  purge?: boolean
+  json?: boolean
+}
+
+export async function run({ cwd, args: [role], flags }: Invocation<Flags>): Promise<void> {
   if (role && flags.purge) throw new BadInput('--purge is for the whole crew.', 'Run `agentcrew stop --purge`.')
   const crew = await asUser(reachCrew(cwd), 'stop the crew').catch(async (error: unknown) => {
-    if (error instanceof NewerFormat && flags.force && !role) await endUnread(requireCheckout(cwd))
+    if (error instanceof NewerFormat && flags.force && !role) await endUnread(requireCheckout(cwd), flags)
     throw error
   })
   const onWait = (busy: string[]): void =>
     console.error(`Waiting for ${busy.join(' and ')} to finish. \`agentcrew stop --force\` does not wait.`)
   if (role) {
     await stopRole(crew, role, { ...flags, onWait })
-    return print(`${role} is stopped. \`agentcrew launch ${role}\` starts it again.`)
+    return say(flags, `${role} is stopped. \`agentcrew launch ${role}\` starts it again.`)
   }
   if (flags.purge) {
     // With both flags the journal is not even read, since it may be damaged.
@@ -36,16 +38,16 @@ export async function run({
     const left = listFolder(worktreesFolder(crew.root))
     if (left.length)
       warn(`the worktrees of ${left.join(', ')} stay, with their work. \`git worktree list\` shows them.`)
-    return print('The crew is stopped, and its journal, mail and artifacts are removed.')
+    return say(flags, 'The crew is stopped, and its journal, mail and artifacts are removed.')
   }
   await stopCrew(crew, { ...flags, onWait })
   const open = openTasks(crew.state).map(({ id }) => id)
-  print(`The crew is stopped.${open.length ? ` \`agentcrew launch\` goes on with ${open.join(', ')}.` : ''}`)
+  say(flags, `The crew is stopped.${open.length ? ` \`agentcrew launch\` goes on with ${open.join(', ')}.` : ''}`)
 }
 
 /** Agents cost money, so they can be ended even where this release must not read or write. */
-async function endUnread(root: string): Promise<void> {
+async function endUnread(root: string, flags: Flags): Promise<void> {
   requireUser(root, 'stop the crew')
   await sweep(root)
-  print("The crew's processes are ended.")
+  say(flags, "The crew's processes are ended.")
 }

@@ -1,6 +1,5 @@
 import { appendFileSync, writeFileSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
-import type * as z from 'zod'
 import { dollars, duration, secondsIn, wholeNumber } from '../../config/fields.ts'
 import type { Crew } from '../../crew/crew.ts'
 import { BadInput, unless } from '../../errors.ts'
@@ -10,11 +9,12 @@ import { referenceTo, titleOf } from '../../intake/quote.ts'
 import { preview, sweep } from '../../intake/sweep.ts'
 import { planSweep, type SweepPlan, type Wishes } from '../../intake/sweep-plan.ts'
 import { writeFile } from '../../system/files.ts'
+import { readFlag } from '../flags.ts'
 import { asUser, openCrew } from '../open-crew.ts'
 import { printable, show, warn } from '../output.ts'
 import { followTasks } from '../progress.ts'
 import type { Invocation } from '../spec.ts'
-import { SWEEP_DEFAULTS } from '../specs/intake.ts'
+import { SWEEP_DEFAULTS } from '../specs/trackers.ts'
 
 interface Flags {
   limit?: string
@@ -77,20 +77,12 @@ async function showPreview(crew: Crew, plan: SweepPlan, flags: Flags): Promise<n
 
 function readWishes(given: Flags): Wishes {
   const flags = { ...SWEEP_DEFAULTS, ...given }
-  if (flags.supervised && flags.autonomous)
-    throw new BadInput('--supervised and --autonomous cannot be combined.', 'Give one of them.')
-  const seconds = secondsIn(read('--timeout', duration, flags.timeout))
+  const seconds = secondsIn(readFlag('--timeout', duration, flags.timeout))
   if (seconds > MAX_SECONDS) throw new BadInput('--timeout can be a day at most.')
   const budget = {
-    usd: read('--max-budget-usd', dollars, flags.maxBudgetUsd.replace(/^\$/, '')),
-    tokens: read('--max-tokens', wholeNumber(1, 1_000_000_000_000).optional(), flags.maxTokens) ?? null,
+    usd: readFlag('--max-budget-usd', dollars, flags.maxBudgetUsd),
+    tokens: readFlag('--max-tokens', wholeNumber(1, 1_000_000_000_000).optional(), flags.maxTokens) ?? null,
   }
   const mode = (['supervised', 'autonomous'] as const).find((name) => flags[name])
-  return { limit: read('--limit', wholeNumber(0, 100), flags.limit), budget, seconds, mode, flow: flags.flow }
-}
-
-function read<T>(flag: string, schema: z.ZodType<T>, typed: string | undefined): T {
-  const { success, data, error } = schema.safeParse(typed)
-  if (!success) throw new BadInput(`${flag} ${error.issues[0]?.message}`)
-  return data
+  return { limit: readFlag('--limit', wholeNumber(0, 100), flags.limit), budget, seconds, mode, flow: flags.flow }
 }

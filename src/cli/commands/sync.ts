@@ -3,7 +3,7 @@ import { CONFIG_FILE } from '../../config/paths.ts'
 import { adoptConfig } from '../../crew/reconfigure.ts'
 import { missingPrograms, programsOf } from '../../doctor/machine.ts'
 import { enabledRoles } from '../../engine/setup.ts'
-import { BadInput, UserError } from '../../errors.ts'
+import { UserError } from '../../errors.ts'
 import { requireCheckout } from '../../git/root.ts'
 import { applyChanges } from '../../scaffold/apply.ts'
 import { describeOutcome, describePlan, summarizePlan } from '../../scaffold/describe-plan.ts'
@@ -46,10 +46,6 @@ function outcomeOf(plan: Plan, { check, force }: Flags): string {
 }
 
 async function follow(root: string, flags: Flags): Promise<number> {
-  // With --force, every save of a flow would be undone.
-  if (flags.check || flags.force) {
-    throw new BadInput('--watch cannot be combined with --check or --force.', 'Run `agentcrew sync --watch`.')
-  }
   requireConfig(root)
   const { watchConfig } = await import('../../scaffold/watch.ts')
   const stop = new AbortController()

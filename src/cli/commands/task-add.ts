@@ -45,7 +45,7 @@ export async function run({ cwd, args, flags }: Invocation<Flags>): Promise<numb
   const id = await submitTask(crew, task, steererOf(crew, 'add a task'))
   for (const warning of warningsOn(crew, id)) warn(warning)
   if (!flags.wait) {
-    show(flags, { id }, () => `Added ${id}: ${describeProgress(taskView(crew, id))}.`)
+    show(flags, taskView(crew, id), (view) => `Added ${id}: ${describeProgress(view)}.`)
     return 0
   }
   if (!flags.json) print(`Added ${id}. Ctrl-C leaves it running.`)

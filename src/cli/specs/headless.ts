@@ -8,9 +8,9 @@ export const headlessCommands: CommandSpec[] = [
     options: [
       { flags: '--prompt <text>', description: 'what it is to do', required: true },
       { flags: '--wait', description: 'print its report when it ends, and exit 1 unless it has passed (the default)' },
-      { flags: '--follow', description: 'as --wait, and print what it does meanwhile' },
-      { flags: '-d, --detach', description: 'print its id and return' },
-      { flags: '--max-budget-usd <n>', description: 'fail it once it has cost this much (Claude only)' },
+      { flags: '-f, --follow', description: 'as --wait, and print what it does meanwhile' },
+      { flags: '-d, --detach', description: 'print its id and return', conflicts: ['wait', 'follow'] },
+      { flags: '--max-budget-usd <amount>', description: 'fail it once it has cost this much (Claude only)' },
       jsonOption,
     ],
     example: 'agentcrew run qa --prompt "Which routes have no test?" --follow',

@@ -1,26 +1,21 @@
 import type { CommandSpec } from '../spec.ts'
-import { completionCommand } from './completion.ts'
-import { deliverCommands } from './deliver.ts'
 import { documentCommands } from './documents.ts'
 import { exportCommands } from './export.ts'
-import { forgeCommands } from './forges.ts'
 import { headlessCommands } from './headless.ts'
-import { intakeCommands } from './intake.ts'
-import { observeCommands } from './observe.ts'
-import { presetCommands } from './presets.ts'
 import { runCommands } from './run.ts'
 import { setupCommands } from './setup.ts'
 import { talkCommands } from './talk.ts'
+import { trackerCommands } from './trackers.ts'
 import { workCommands } from './work.ts'
 
+/** The headings of `--help`, with a file for each. */
 export const commandGroups: Record<string, CommandSpec[]> = {
-  'Set up': [...setupCommands, ...presetCommands, completionCommand],
+  'Set up': setupCommands,
   'Run the crew': runCommands,
-  'Talk and watch': [...talkCommands, ...observeCommands],
+  'Talk and watch': talkCommands,
   'Work by hand': workCommands,
-  'Work from documents': [...documentCommands, ...deliverCommands],
-  'Work from a tracker': intakeCommands,
-  'Forges and trackers': forgeCommands,
+  'Work from documents': documentCommands,
+  'Forges and trackers': trackerCommands,
   'Headless runs': headlessCommands,
   'Other tools': exportCommands,
 }

@@ -1,5 +1,4 @@
 import { type CommandSpec, jsonOption } from '../spec.ts'
-import { detectCommand } from './detect.ts'
 
 export const setupCommands: CommandSpec[] = [
   {
@@ -43,13 +42,24 @@ export const setupCommands: CommandSpec[] = [
     example: 'agentcrew init --yes --roles architect,techwriter',
     load: () => import('../commands/init.ts'),
   },
-  detectCommand,
+  {
+    name: 'detect',
+    summary: "Show the repository's stack and commands, with the evidence for each",
+    options: [jsonOption],
+    example: 'agentcrew detect --json',
+    load: () => import('../commands/detect.ts'),
+  },
   {
     name: 'sync',
     summary: "Render the crew's files again from team.config.yaml, keeping your edits",
     options: [
       { flags: '--check', description: 'write nothing, and exit 1 if a file is stale' },
-      { flags: '--watch', description: 'sync after each change to the config or a flow' },
+      // With --force, every save of a flow would be undone.
+      {
+        flags: '--watch',
+        description: 'sync after each change to the config or a flow',
+        conflicts: ['check', 'force'],
+      },
       { flags: '--force', description: 'replace edited files too, keeping a backup of each' },
       jsonOption,
     ],
@@ -72,5 +82,27 @@ export const setupCommands: CommandSpec[] = [
     options: [jsonOption],
     example: 'agentcrew roles --json',
     load: () => import('../commands/roles.ts'),
+  },
+  {
+    name: 'presets',
+    summary: 'List the presets, and say when to choose each',
+    options: [jsonOption],
+    example: 'agentcrew presets',
+    load: () => import('../commands/presets.ts'),
+  },
+  {
+    name: 'domains',
+    summary: 'List the domains, and who each role is in them',
+    options: [jsonOption],
+    example: 'agentcrew domains --json',
+    load: () => import('../commands/domains.ts'),
+  },
+  {
+    name: 'completion',
+    args: '<bash|zsh|fish> [words...]',
+    summary: 'Print the script that makes your shell complete commands, flags, roles and ids',
+    // The bash of macOS, 3.2, reads nothing from `source <(...)`.
+    example: 'eval "$(agentcrew completion bash)"',
+    load: () => import('../commands/completion.ts'),
   },
 ]

@@ -3,7 +3,16 @@ import type { World } from '../../engine/decision.ts'
 import { HUMAN } from '../../engine/flow.ts'
 import { dueJob, landsFirst } from '../../engine/jobs.ts'
 import { launchCommand, type Outlook, outlookOf, waitsFor } from '../../engine/queue.ts'
-import { isAgent, isPaused, liveRunsOf, requireTask, stepOf, type TaskState, taskState } from '../../engine/select.ts'
+import {
+  describeTaskState,
+  isAgent,
+  isPaused,
+  liveRunsOf,
+  requireTask,
+  stepOf,
+  type TaskState,
+  taskState,
+} from '../../engine/select.ts'
 import type { Setup } from '../../engine/setup.ts'
 import type { Run, State, Task } from '../../engine/state.ts'
 import { runFile } from '../../inbox/paths.ts'
@@ -83,5 +92,7 @@ export function describeProgress({ state, step, attempt, waits_for, commits, del
   const landed = commits.length > 0 && `(${commits.map((commit) => commit.slice(0, 7)).join(', ')})`
   const waits = waits_for && (state === 'waiting' ? `for ${waits_for}` : `and waits for ${waits_for}`)
   const yielded = state === 'done' && deliverable && `with ${deliverable}`
-  return [state, ...(state === 'waiting' ? [waits] : [at, waits]), landed, yielded, request].filter(Boolean).join(' ')
+  return [describeTaskState(state), ...(state === 'waiting' ? [waits] : [at, waits]), landed, yielded, request]
+    .filter(Boolean)
+    .join(' ')
 }

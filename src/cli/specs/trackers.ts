@@ -2,7 +2,7 @@ import { type CommandSpec, jsonOption } from '../spec.ts'
 
 export const SWEEP_DEFAULTS = { limit: '3', maxBudgetUsd: '10', timeout: '2h' }
 
-export const intakeCommands: CommandSpec[] = [
+export const trackerCommands: CommandSpec[] = [
   {
     name: 'sweep',
     summary: 'Triage open issues and fix the suitable ones in one unattended pass; exit 1 if any is stuck or cut short',
@@ -16,7 +16,7 @@ export const intakeCommands: CommandSpec[] = [
       { flags: '--timeout <time>', description: `end the pass after this long (default: ${SWEEP_DEFAULTS.timeout})` },
       { flags: '--flow <name>', description: 'the flow for the fixes (default: tracker.flow)' },
       { flags: '--supervised', description: 'leave each landing or merge to you (the default)' },
-      { flags: '--autonomous', description: 'land or merge without asking' },
+      { flags: '--autonomous', description: 'land or merge without asking', conflicts: ['supervised'] },
       { flags: '--report <file>', description: 'write the report to this file as well' },
       { flags: '--dry-run', description: 'show which issues would be taken' },
       jsonOption,
@@ -30,5 +30,34 @@ export const intakeCommands: CommandSpec[] = [
     options: [{ flags: '--take', description: 'also take its matching tickets, and start on them' }, jsonOption],
     example: 'agentcrew tracker --take',
     load: () => import('../commands/tracker.ts'),
+  },
+  {
+    name: 'publish',
+    args: '[path-or-id...]',
+    summary: 'Give each ticket one issue on the forge, and close those of delivered tickets',
+    options: [
+      {
+        flags: '--forge <name>',
+        description: 'where to publish (default: delivery.forge)',
+        choices: ['github', 'gitlab'],
+      },
+      { flags: '--dry-run', description: 'show what would change' },
+      jsonOption,
+    ],
+    example: 'agentcrew publish docs/prd/01-cart --dry-run',
+    load: () => import('../commands/publish.ts'),
+  },
+  {
+    name: 'connect',
+    summary: 'Mirror the tickets in another service',
+    example: 'agentcrew connect asana https://app.asana.com/0/200/300',
+  },
+  {
+    name: 'connect asana',
+    args: '[url]',
+    summary: 'Mirror modules and tickets as subtasks of an Asana task; with no URL, catch up',
+    options: [{ flags: '--off', description: 'stop mirroring, and leave the subtasks as they are' }, jsonOption],
+    example: 'agentcrew connect asana https://app.asana.com/1/100/project/200/task/300',
+    load: () => import('../commands/connect-asana.ts'),
   },
 ]
