@@ -23,6 +23,8 @@ export interface RoleStart {
   /** Where the generated files go, and where cost readings do. */
   folder: string
   meter: string
+  /** The command that has the crew look after a role that has died. */
+  onDeath: string[]
 }
 
 export interface Invocation {

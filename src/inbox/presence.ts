@@ -2,7 +2,7 @@
 import { rmSync } from 'node:fs'
 import type { ProcessId } from '../engine/state.ts'
 import { readJson, writeFile } from '../system/files.ts'
-import { thisProcess } from '../system/process.ts'
+import { identify } from '../system/process.ts'
 import { inboxPath } from './paths.ts'
 
 export type Post = 'timer' | `waiter-${string}` | `tools-${string}`
@@ -12,8 +12,9 @@ export interface Presence extends ProcessId {
   owner?: number
 }
 
-export function announce(root: string, post: Post, owner?: number): void {
-  writeFile(inboxPath(root, 'processes', post), JSON.stringify({ ...thisProcess(), owner }))
+export function announce(root: string, post: Post, owner?: number, pid = process.pid): void {
+  const holder = identify(pid)
+  if (holder) writeFile(inboxPath(root, 'processes', post), JSON.stringify({ ...holder, owner }))
 }
 
 export function resign(root: string, post: Post): void {

@@ -3,6 +3,7 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, ListToolsRequestSchema } from '@modelcontextprotocol/sdk/types.js'
 import { Crew } from '../crew/crew.ts'
+import { wakeForMail } from '../crew/mail/wake.ts'
 import { BadInput, explain } from '../errors.ts'
 import { announce } from '../inbox/presence.ts'
 import { packageVersion } from '../package.ts'
@@ -11,7 +12,10 @@ import { hookTools } from './hook-tools.ts'
 import { leadTools } from './lead-tools.ts'
 import { headlessTools, paneTools } from './role-tools.ts'
 
-const { root, role, owner, run } = ownIdentity()
+const who = ownIdentity()
+const { root, role, owner, run } = who
+/** Where the hooks of a Claude Code pane wait for mail. */
+const [waitersFolder] = process.argv.slice(2)
 
 async function serve(crew: Crew): Promise<void> {
   const isUntrusted = Boolean(run && crew.state.tasks[crew.state.headless[run]?.task ?? '']?.untrusted)
@@ -36,6 +40,9 @@ async function serve(crew: Crew): Promise<void> {
   })
 
   await server.connect(new StdioServerTransport())
+  const closed = new AbortController()
+  process.stdin.once('end', () => closed.abort())
+  if (waitersFolder) await wakeForMail(crew, who, waitersFolder, closed.signal)
 }
 
 Crew.join(root)

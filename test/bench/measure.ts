@@ -38,7 +38,8 @@ export function runTime({ dir, env }, [program, ...args], options = {}) {
 
 /** Adds a row to the table that is printed at the end. */
 export function record(what, measured, floor, result, target, isMet) {
-  appendFileSync(inject('table'), `| ${[what, measured, floor, result, target, isMet ? 'yes' : 'no'].join(' | ')} |\n`)
+  const verdict = target && (isMet ? 'yes' : 'no')
+  appendFileSync(inject('table'), `| ${[what, measured, floor, result, target, verdict].join(' | ')} |\n`)
 }
 
 export function recordRatio(what, times, floor, target) {
@@ -50,7 +51,7 @@ export function recordRatio(what, times, floor, target) {
     spread(times),
     spread(floor),
     `${median.toFixed(2)}× (${p95.toFixed(2)})`,
-    `≤ ${target}×`,
+    target && `≤ ${target}×`,
     median <= target,
   )
 }

@@ -1,6 +1,9 @@
 // A crew that hands a change from role to role, and the bare Claude Code that it is measured against.
 import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
+import { expect } from 'vitest'
 import { liveCrew, report } from '../support/live.ts'
 
 const FLOW = `steps:
@@ -9,7 +12,12 @@ const FLOW = `steps:
   - { name: test, role: qa, judge: true, on_fail: { goto: build, max: 100 } }
 `
 /** A model takes its time, in which the processes of the last hand-off come to rest. */
-const THINKING_MS = 700
+const THINKING_MS = 1000
+/** Nor does its last word follow its report at once. */
+const LAST_WORD_MS = 400
+
+/** The system's monotonic clock, which all processes share. */
+const now = () => Number(process.hrtime.bigint()) / 1e6
 
 export async function relay(options = {}) {
   const waiting = new Map()
@@ -23,33 +31,42 @@ export async function relay(options = {}) {
   }
   async function* step(cue, crew) {
     const { step, attempt } = cue.run
-    slot(`heard ${step}.${attempt}`).resolve(performance.now())
+    slot(`heard ${step}.${attempt}`).resolve(now())
     if (step === 'build') yield* crew.edit('src/cart.js', `export const attempt = ${attempt}\n`)
     slot(`ready ${step}.${attempt}`).resolve()
     await slot(`go ${step}.${attempt}`).promise
     yield report(cue, step === 'test' ? 'fail' : 'pass')
+    await delay(LAST_WORD_MS)
   }
   let typed = (_at) => {}
   const crew = await liveCrew({
     ...options,
+    launch: false,
     files: { '.agent-crew/flows/relay.yaml': FLOW },
     parts: { build: step, review: step, test: step },
     intercept({ role, fresh }) {
       if (role || !fresh.includes('Floor')) return undefined
-      typed(performance.now())
+      typed(now())
       return 'Noted.'
     },
   })
+  const arrival = join(crew.base, 'arrival')
+  const probe = fileURLToPath(new URL('probe.cjs', import.meta.url))
+  const env = { NODE_OPTIONS: `--require ${JSON.stringify(probe)}`, BENCH_ARRIVAL: arrival }
   return {
     ...crew,
-    begin: () => crew.add('Add a cart', '--flow=relay'),
-    /** From the model's answer that calls `report`, to the request that brings the next role its assignment. */
+    async begin() {
+      expect(await crew.exec('agentcrew', ['launch', '--detach'], { env })).toMatchObject({ code: 0 })
+      await crew.add('Add a cart', '--flow=relay')
+    },
+    /** To the request that brings the next role its assignment: from the call of `report`, and from the answer that makes it. */
     async handOff(from, to) {
       await slot(`ready ${from}`).promise
       await delay(THINKING_MS)
-      const began = performance.now()
+      const began = now()
       slot(`go ${from}`).resolve()
-      return (await slot(`heard ${to}`).promise) - began
+      const heard = await slot(`heard ${to}`).promise
+      return { fromCall: heard - Number(readFileSync(arrival, 'utf8')), fromAnswer: heard - began }
     },
     /** Gives a function that times a paste and Enter into a Claude Code of its own. */
     async floor() {
@@ -74,7 +91,7 @@ export async function relay(options = {}) {
         const heard = new Promise((resolve) => {
           typed = resolve
         })
-        const began = performance.now()
+        const began = now()
         const pane = ['-t', '=floor:']
         crew.tmux(
           'set-buffer',

@@ -9,9 +9,8 @@ import { interleave, recordRatio, runTime, SAMPLES, timed } from './measure.ts'
 import { relay } from './relay.ts'
 
 async function withPast(count) {
-  const crew = await relay({ launch: false })
+  const crew = await relay()
   finishTasks(crew.dir, count)
-  await crew.ok('launch', '--detach')
   await crew.begin()
   const follower = spawn('agentcrew', ['events', '--follow', `--since=${crew.state().seq}`], {
     cwd: crew.dir,
@@ -23,10 +22,10 @@ async function withPast(count) {
     status: () => runTime(crew, ['agentcrew', 'status', '--json']),
     async handOff(round) {
       const [build, review, judge] = ['build', 'review', 'test'].map((step) => `${step}.${round + 1}`)
-      const ms = await crew.handOff(build, review)
+      const { fromCall } = await crew.handOff(build, review)
       await crew.handOff(review, judge)
       await crew.handOff(judge, `build.${round + 2}`)
-      return ms
+      return fromCall
     },
     /** From the start of a command that journals an event, to its line in a follower. */
     async delivery(round) {

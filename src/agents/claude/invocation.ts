@@ -17,7 +17,7 @@ export function invocationOf(start: RoleStart): Invocation {
     string,
     string,
   ]
-  const server = { command: start.node, args: [packagePath('dist', 'mcp.js')], alwaysLoad: true }
+  const server = { command: start.node, args: [packagePath('dist', 'mcp.js'), folder], alwaysLoad: true }
   const flags = {
     '--name': role.name,
     '--settings': settings,
@@ -47,7 +47,7 @@ export function invocationOf(start: RoleStart): Invocation {
   }
 }
 
-function settingsOf({ root, node, setup, role, worktrees }: RoleStart): object {
+function settingsOf({ root, node, setup, role, worktrees, folder, onDeath }: RoleStart): object {
   const hook = (name: string, options: object = {}): object => ({
     type: 'command',
     command: node,
@@ -57,14 +57,18 @@ function settingsOf({ root, node, setup, role, worktrees }: RoleStart): object {
   const signal = hook('signal')
   const guard = hook('guard', { args: [packagePath('dist', 'guard.js'), 'pane'] })
   const labels = { rewakeMessage: 'Crew mail:', rewakeSummary: 'Crew mail' }
-  const waiter = hook('waiter', { asyncRewake: true, timeout: WAIT_SECONDS, ...labels })
+  const script = (name: string, ...args: string[]): object => ({
+    type: 'command',
+    command: '/bin/sh',
+    args: [packagePath('templates', 'runtime', `${name}.sh`), ...args],
+  })
+  const waiter = { ...script('waiter', folder, ...onDeath), asyncRewake: true, timeout: WAIT_SECONDS, ...labels }
   const turn = [{ hooks: [signal, waiter] }]
   const calling = (tool: string, input: object): object[] => [
     { hooks: [{ type: 'mcp_tool', server: 'crew', tool, input }, waiter] },
   ]
   const field = (name: string): string => `\${${name}}`
-  const marking = [packagePath('templates', 'runtime', 'quiet.sh'), quietMarker(root, role.name)]
-  const quiet = { hooks: [{ type: 'command', command: '/bin/sh', args: marking }] }
+  const quiet = { hooks: [script('quiet', quietMarker(root, role.name))] }
   const writers = 'Bash|Write|Edit|MultiEdit|NotebookEdit'
   return {
     // Unlike `--add-dir`, this raises no dialog about trust. The guard keeps the role from writing there.

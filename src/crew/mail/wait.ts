@@ -1,38 +1,41 @@
 import { memberOf } from '../../engine/select.ts'
-import type { ProcessId } from '../../engine/state.ts'
 import { Mailbox } from '../../inbox/mailbox.ts'
 import { inboxPath } from '../../inbox/paths.ts'
-import { announce, holds } from '../../inbox/presence.ts'
 import type { Identity } from '../../system/identity.ts'
-import { isAlive } from '../../system/process.ts'
 import { ticks } from '../../system/ticks.ts'
-import { logFailure, startErrand } from '../background.ts'
+import { logFailure } from '../background.ts'
 import type { Crew } from '../crew.ts'
 import { ensureTimer } from '../upkeep.ts'
 import { claimMail } from './delivery.ts'
 
 const LOOK_AROUND_MS = 2000
 
+/** The way into a role's conversation. */
+export interface Recipient {
+  /** A folder that changes when it begins to listen. */
+  folder?: string
+  isListening(): boolean
+}
+
 /**
- * Blocks until the role has mail, and gives its text. It gives nothing once a newer waiter has taken over, or the
- * agent is gone. Every running role has a waiter, so the waiters are also what keeps the timer alive.
+ * Claims the role's mail and yields its text, whenever there is some and the recipient listens. Every running role has
+ * a process in this loop, so these are also what keeps the timer alive.
  */
-export async function waitForMail(crew: Crew, { role, owner }: Identity, agent: ProcessId): Promise<string> {
+export async function* incomingMail(
+  crew: Crew,
+  { role, owner }: Identity,
+  recipient: Recipient,
+  signal: AbortSignal,
+): AsyncGenerator<string> {
   const { root } = crew
   const box = new Mailbox(root, role)
   box.prepare()
-  announce(root, `waiter-${role}`, owner)
+  const folders = [box.path('new'), inboxPath(root, 'journal'), ...(recipient.folder ? [recipient.folder] : [])]
   let lookedAt = Date.now()
-  for await (const _ of ticks([box.path('new'), inboxPath(root, 'journal')], LOOK_AROUND_MS)) {
-    if (!holds(root, `waiter-${role}`)) break
-    if (!isAlive(agent)) {
-      // tmux tells of a pane that dies, but not of one that is closed, nor of its own end.
-      startErrand(root, 'reconcile')
-      break
-    }
+  for await (const _ of ticks(folders, LOOK_AROUND_MS, signal)) {
     try {
-      const mail = memberOf(crew.state, role).pane?.pid === owner ? claimMail(crew, role) : ''
-      if (mail) return mail
+      const mail = recipient.isListening() && memberOf(crew.state, role).pane?.pid === owner && claimMail(crew, role)
+      if (mail) yield mail
       if (Date.now() - lookedAt < LOOK_AROUND_MS) continue
       lookedAt = Date.now()
       ensureTimer(crew)
@@ -40,5 +43,4 @@ export async function waitForMail(crew: Crew, { role, owner }: Identity, agent: 
       logFailure(root, error)
     }
   }
-  return ''
 }

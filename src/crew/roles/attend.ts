@@ -2,11 +2,13 @@
 import type { Dialog, Happening, Session } from '../../agents/session.ts'
 import type { ProcessId } from '../../engine/state.ts'
 import { explain } from '../../errors.ts'
+import { announce } from '../../inbox/presence.ts'
 import { type Identity, SESSION_VARIABLE } from '../../system/identity.ts'
-import { logFailure } from '../background.ts'
+import { isAlive } from '../../system/process.ts'
+import { logFailure, startErrand } from '../background.ts'
 import type { Crew } from '../crew.ts'
 import { returnMail } from '../mail/delivery.ts'
-import { waitForMail } from '../mail/wait.ts'
+import { incomingMail } from '../mail/wait.ts'
 import { askPermission, refusalOf, tellOfDialog } from './permission.ts'
 import { onFailure, onPrompt, onSessionStart, onStop } from './signals.ts'
 
@@ -41,9 +43,16 @@ export function attend(crew: Crew, who: Identity, session: Session): void {
   }
 
   async function deliver(agent: ProcessId): Promise<void> {
-    for (;;) {
-      const mail = await waitForMail(crew, who, agent)
-      if (!mail) return
+    announce(who.root, `waiter-${who.role}`, who.owner)
+    const gone = new AbortController()
+    const isListening = (): boolean => {
+      if (isAlive(agent)) return true
+      // tmux tells of a pane that dies, but not of one that is closed, nor of its own end.
+      startErrand(who.root, 'reconcile')
+      gone.abort()
+      return false
+    }
+    for await (const mail of incomingMail(crew, who, { isListening }, gone.signal)) {
       const giveBack = (): Promise<unknown> => inOrder(() => returnMail(crew, who.role, mail))
       // Ahead of the receipt, since a quick model may have reported by then, and its tokens would be no task's.
       await inOrder(() => onPrompt(crew, who, '', false))

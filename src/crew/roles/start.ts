@@ -30,13 +30,9 @@ export async function startRole(crew: Crew, launch: Launch, name: string, panes:
   const session = dead?.session ?? freeName(`${crew.setup.project.name}-${id.slice(0, 4)}-${name}`, panes.sessions)
   const script = packagePath('templates', 'runtime', 'start.sh')
   try {
-    const argv = ['/bin/sh', script, describeRole(crew, launch, name, session)]
-    const onDeath = writeSpec(
-      launch,
-      join(launch.folder, 'reconcile.spec'),
-      crew.root,
-      errandOf(crew.root, ['reconcile']),
-    )
+    const reconcile = errandOf(crew.root, ['reconcile'])
+    const onDeath = writeSpec(launch, join(launch.folder, 'reconcile.spec'), crew.root, reconcile)
+    const argv = ['/bin/sh', script, describeRole(crew, launch, name, session, ['/bin/sh', script, onDeath])]
     const start = { crew: id, role: name, session, cwd: crew.root, argv }
     if (!(await startPane(launch, { ...start, onDeath: [script, onDeath] }, dead, !panes.own.length))) return undefined
   } catch (error) {
@@ -61,7 +57,7 @@ function freeName(wanted: string, taken: string[]): string {
   return name
 }
 
-function describeRole(crew: Crew, launch: Launch, name: string, session: string): string {
+function describeRole(crew: Crew, launch: Launch, name: string, session: string, onDeath: string[]): string {
   const { root, setup } = crew
   const role = requireRole(setup, name)
   const program = programOf(launch, role.agent)
@@ -71,7 +67,7 @@ function describeRole(crew: Crew, launch: Launch, name: string, session: string)
   const member = memberOf(crew.state, name)
   const worktrees = hasWorktrees(setup) ? worktreesFolder(root, launch.env) : null
   // Claude Code ignores a further folder that does not exist at its start.
-  if (worktrees) mkdirSync(worktrees, { recursive: true })
+  if (worktrees) mkdirSync(worktrees, { recursive: true, mode: 0o700 })
   const agent = agents[role.agent]
   const { argv, env, files } = agent.invocationOf({
     program,
@@ -85,6 +81,7 @@ function describeRole(crew: Crew, launch: Launch, name: string, session: string)
     prompt: composePrompt(root, setup, name),
     conversation: agentOf(member) === agent ? member.conversation : null,
     meter: costLogOf(root, name),
+    onDeath,
   })
   for (const [path, text] of Object.entries(files)) writePrivate(launch, path, text)
   noteSettings(crew, launch, name)

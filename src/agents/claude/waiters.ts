@@ -1,0 +1,68 @@
+// The MCP server's end of the pipes at which waiter.sh listens.
+import { closeSync, constants, openSync, rmSync, statSync, writeFileSync, writeSync } from 'node:fs'
+import { join } from 'node:path'
+import { unless } from '../../errors.ts'
+import { listFolder } from '../../system/files.ts'
+
+interface Waiter {
+  line: string
+  descriptor: number
+}
+
+/** Claude Code does not end a waiter when it starts the next. Only the newest is kept, and the others are told to leave. */
+export class Waiters {
+  private newest: Waiter | undefined
+  private lastMail: string | undefined
+
+  constructor(
+    readonly folder: string,
+    private readonly owner: number,
+    private readonly onArrival: (pid: number) => void,
+  ) {}
+
+  /** Takes in those that have come, and tells whether one is waiting. */
+  isListening(): boolean {
+    const arrivals = listFolder(this.folder)
+      .filter((name) => name.startsWith(`waiter-${this.owner}-`) && name.endsWith('.ready'))
+      .map((name) => join(this.folder, name))
+      .sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs)
+    for (const ready of arrivals) this.admit(ready)
+    return this.newest !== undefined
+  }
+
+  /** It is false if the waiter has been killed. */
+  wake(text: string): boolean {
+    if (!this.newest) return false
+    if (this.lastMail) rmSync(this.lastMail, { force: true })
+    // A pipe could take only a part of it, and a part must not pass for the whole.
+    this.lastMail = `${this.newest.line}.mail`
+    writeFileSync(this.lastMail, text)
+    return this.release('mail')
+  }
+
+  private admit(ready: string): void {
+    const line = ready.slice(0, -'.ready'.length)
+    const descriptor = unless(['ENXIO', 'ENOENT'], undefined, () =>
+      openSync(line, constants.O_WRONLY | constants.O_NONBLOCK),
+    )
+    for (const file of [line, ready]) rmSync(file, { force: true })
+    if (descriptor === undefined) return
+    tell(descriptor, 'stay')
+    this.release('leave')
+    this.newest = { line, descriptor }
+    this.onArrival(Number(line.slice(line.lastIndexOf('-') + 1)))
+  }
+
+  private release(word: 'mail' | 'leave'): boolean {
+    const { newest } = this
+    if (!newest) return false
+    this.newest = undefined
+    const isTold = tell(newest.descriptor, word)
+    closeSync(newest.descriptor)
+    return isTold
+  }
+}
+
+function tell(descriptor: number, word: string): boolean {
+  return unless(['EPIPE'], 0, () => writeSync(descriptor, `${word}\n`)) > 0
+}
