@@ -8,24 +8,21 @@ import { writeStatusFile } from '../inbox/views.ts'
 import { tendIntake } from '../intake/upkeep.ts'
 import { logFailure } from './background.ts'
 import type { Crew } from './crew.ts'
-import type { Seen } from './dispatch.ts'
 import { ensureSupervisors } from './headless/ensure.ts'
 import { carryOut } from './outbox.ts'
 import { supervise, takeStock } from './roles/supervise.ts'
 import { ensureTimer, hasLostLaunch, markReconciled, reconciledUpTo } from './upkeep.ts'
 import { ensureWorkers } from './workers.ts'
 
-export async function reconcile(crew: Crew, justSeen?: Seen): Promise<void> {
+export async function reconcile(crew: Crew): Promise<void> {
   // This process keeps its own place, so that it mends any view that it wrote from an older state.
   let done = reconciledUpTo(crew)
-  let seen = justSeen
   try {
     // Before anything is started for a crew that a reboot has ended.
     if (hasLostLaunch(crew)) await takeStock(crew)
     do {
       crew.commit(() => {})
-      if (dueRuns(crew.state, crew.setup).length) await (await import('./dispatch.ts')).dispatchRuns(crew, seen)
-      seen = undefined
+      if (dueRuns(crew.state, crew.setup).length) await (await import('./dispatch.ts')).dispatchRuns(crew)
       const { head, state } = crew.journal.read()
       await carryOut(crew, done, head)
       writeGlance(crew.root, head, state)
@@ -43,9 +40,9 @@ export async function reconcile(crew: Crew, justSeen?: Seen): Promise<void> {
 }
 
 /** What is in the journal stands, so a failure after it must not look like a refusal. A later reconcile mends it. */
-export async function settle(crew: Crew, justSeen?: Seen): Promise<void> {
+export async function settle(crew: Crew): Promise<void> {
   try {
-    await reconcile(crew, justSeen)
+    await reconcile(crew)
   } catch (error) {
     logFailure(crew.root, error)
     console.error(`warning: this is recorded, but not all of it has taken effect yet. ${explain(error)}`)

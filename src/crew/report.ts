@@ -5,7 +5,7 @@ import { join, relative, resolve } from 'node:path'
 import { type Audit, audit, listPaths } from '../delivery/changes.ts'
 import { hasLostWorktree } from '../delivery/worktree/lost.ts'
 import { mergeChanges } from '../engine/changes.ts'
-import { isWritingRun, type ReportInput, report, reportableRun, reportText } from '../engine/runs.ts'
+import { type Found, isWritingRun, type ReportInput, report, reportableRun, reportText } from '../engine/runs.ts'
 import { requireTask, stepOf } from '../engine/select.ts'
 import { checkProposals } from '../engine/spawn.ts'
 import type { Changes, Run, Task, Version } from '../engine/state.ts'
@@ -18,6 +18,8 @@ import { writeFile } from '../system/files.ts'
 import { requireHolder } from './caller.ts'
 import type { Crew } from './crew.ts'
 import { outputPath, writeDeliverable } from './deliverable.ts'
+import { dispatchWithReport, lookAt } from './dispatch.ts'
+import { preparePatch } from './mail/patch.ts'
 import { act, settle } from './reconcile.ts'
 import { recordUsage } from './usage.ts'
 
@@ -44,31 +46,47 @@ export async function submitReport(crew: Crew, input: Submission, reporter: stri
   }
   // No hook runs before the crew's own tools, and this is the last look.
   if (reporter && !run.headless) endQuiet(root, state, reporter, [])
-  const { changes: audited, tree } = isWritingRun(task, run)
-    ? await claimChanges(crew, task, run, input.files ?? [])
-    : {}
+  const isWriting = isWritingRun(task, run)
+  const tree = isWriting && task.base ? await snapshot(workspaceOf(root, task)) : undefined
+  const auditing = isWriting ? claimChanges(crew, task, run, input.files ?? [], tree) : undefined
+  // If this fails, the next assignment makes its own.
+  const patch = tree && preparePatch(root, task, tree).catch(() => {})
+  const audited = (await auditing)?.changes
   const yields = stepOf(task, run.step).deliverable
   const changes = input.verdict === 'pass' && !yields ? await writeOutput(crew, task, run, text, audited) : audited
   const deliverable = input.verdict === 'pass' && yields && writeDeliverable(root, task, run, text)
+  const found = stepOf(task, run.step).output ? undefined : await foundAfter(root, task, input, audited, tree)
   crew.commit((d) => {
     if (reporter && !run.headless) recordUsage(d, root, reporter, task.id)
     if (deliverable) d.emit({ type: 'task.yielded', task: task.id, deliverable })
     report(d, { ...input, lastInHistory }, reporter, changes)
+    if (found) dispatchWithReport(d, task.id, found)
   })
-  // The next run finds the workspace as the audit has just seen it, unless an output was written since.
-  const seen =
-    tree && audited && !stepOf(task, run.step).output ? { task: task.id, snapshot: tree, changes: audited } : undefined
-  await settle(crew, seen)
+  await patch
+  await settle(crew)
 }
 
-async function claimChanges(crew: Crew, task: Task, run: Run, files: string[]): Promise<Audit> {
+/** The workspace as the next run will find it. If git fails here the report still stands, and that run is the one to say so. */
+async function foundAfter(
+  root: string,
+  task: Task,
+  { verdict }: Submission,
+  audited?: Changes,
+  tree?: string,
+): Promise<Found | undefined> {
+  if (audited) return tree ? { snapshot: tree, known: audited, changes: audited } : undefined
+  const goesBack = verdict === 'fail' && task.pinned?.workspace !== 'none'
+  return lookAt(root, task, goesBack).catch(() => undefined)
+}
+
+async function claimChanges(crew: Crew, task: Task, run: Run, files: string[], tree?: string): Promise<Audit> {
   const { root } = crew
   const claim = { writes: run.writes, addOnly: stepOf(task, run.step).addOnly }
-  if (task.worktree) return audit(root, task, { ...claim, listed: [] })
+  if (task.worktree) return audit(root, task, { ...claim, listed: [] }, tree)
   const listed = files.filter(Boolean).map((file) => relative(root, resolve(root, file)))
   const stray = listed.find((path) => /^\.\.(\/|$)/.test(path))
   if (stray) throw new BadInput(`${resolve(root, stray)} is not in the repository.`, 'Report again without it.')
-  const audited = await audit(root, task, { ...claim, listed })
+  const audited = await audit(root, task, { ...claim, listed }, tree)
   const { changes, unclaimed } = audited
   // A slip in a name would leave the real file out of the task.
   const unknown = listed.filter((path) => !existsSync(join(root, path)) && !isAmong(path, task.changes, changes))

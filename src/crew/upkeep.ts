@@ -9,7 +9,7 @@ import { Mailbox } from '../inbox/mailbox.ts'
 import { inboxPath } from '../inbox/paths.ts'
 import { holderOf } from '../inbox/presence.ts'
 import { awaitsTracker } from '../intake/upkeep.ts'
-import { readIfThere, writeFile } from '../system/files.ts'
+import { readIfThere, writeOwnFile } from '../system/files.ts'
 import { isAlive } from '../system/process.ts'
 import { startErrand } from './background.ts'
 import { type Crew, clockNow } from './crew.ts'
@@ -24,7 +24,7 @@ export function reconciledUpTo(crew: Crew): number {
 }
 
 export function markReconciled(crew: Crew, head: number): void {
-  if (head > reconciledUpTo(crew)) writeFile(inboxPath(crew.root, 'reconciled'), String(head))
+  if (head > reconciledUpTo(crew)) writeOwnFile(inboxPath(crew.root, 'reconciled'), String(head))
 }
 
 export function needsTimer(crew: Crew): boolean {

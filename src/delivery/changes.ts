@@ -16,8 +16,6 @@ export interface Audit {
   changes: Changes
   /** Changed while the run was open, and nobody has said by whom. */
   unclaimed: string[]
-  /** The snapshot that it has looked at. */
-  tree?: string
 }
 
 /** The task's changes as the snapshot `tree` has them. Whatever has become of a path meanwhile is the doing of `by`. */
@@ -38,11 +36,11 @@ export interface Claim {
   addOnly?: boolean
 }
 
-/** The task's changes with those since its base snapshot. A run that was withdrawn has made no claim. */
-export async function audit(root: string, task: Task, claim?: Claim): Promise<Audit> {
+/** The task's changes with those since its base snapshot, up to now or to one just `taken`. A run that was withdrawn has made no claim. */
+export async function audit(root: string, task: Task, claim?: Claim, taken?: string): Promise<Audit> {
   if (!task.base) return { changes: task.changes, unclaimed: [] }
-  const tree = await snapshot(workspaceOf(root, task))
-  if (task.worktree) return { changes: await auditWorktree(task, task.worktree, tree, claim), unclaimed: [], tree }
+  const tree = taken ?? (await snapshot(workspaceOf(root, task)))
+  if (task.worktree) return { changes: await auditWorktree(task, task.worktree, tree, claim), unclaimed: [] }
   const { changes, renames } = await compareTrees(root, task.base, tree)
   const paths = Object.keys(changes)
   const listed = claim?.listed ?? []
@@ -78,7 +76,6 @@ export async function audit(root: string, task: Task, claim?: Claim): Promise<Au
   return {
     changes: mergeChanges(task.changes, Object.fromEntries(marked)),
     unclaimed: paths.filter((path) => !own.has(path) && !isNote(path)),
-    tree,
   }
 }
 

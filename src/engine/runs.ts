@@ -47,7 +47,8 @@ export function dueRuns(state: State, setup: Setup): Run[] {
 
 /** The checkout as a run finds it: a snapshot, and what has become of the `known` changes in it. */
 export interface Found {
-  snapshot: string
+  /** A run that cannot write needs none. */
+  snapshot?: string
   known: Changes
   changes: Changes
 }

@@ -1,6 +1,8 @@
+import { resolve } from 'node:path'
 import { setTimeout as delay } from 'node:timers/promises'
 import { JobFailed } from '../errors.ts'
-import { type ProgramOptions, type ProgramResult, runDirectly } from '../system/program.ts'
+import { outcomeOf, type ProgramOptions, type ProgramResult, runDirectly } from '../system/program.ts'
+import { scriptFor, startSpares, takeSpare } from './spares.ts'
 
 export interface GitOptions extends Pick<ProgramOptions, 'input' | 'encoding'> {
   /** A private index to use in place of the user's. */
@@ -16,17 +18,31 @@ export function gitEnv(index?: string): NodeJS.ProcessEnv {
   return { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: index }
 }
 
+/** Reading must not lock the user's index, a path is never a pattern, and errors are matched in English. */
+function ownEnv(index?: string): NodeJS.ProcessEnv {
+  return { ...gitEnv(index), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', LANGUAGE: 'en' }
+}
+
+/** Makes the next few commands quicker. */
+export function warmUpGit(): void {
+  startSpares(ownEnv())
+}
+
+function runOnce(cwd: string, args: string[], { index, input, encoding }: GitOptions): Promise<ProgramResult> {
+  // A spare's input is taken up by its script, which is UTF-8 and has no room for a NUL.
+  const spare = input === undefined && !encoding && !args.join().includes('\0') && takeSpare()
+  return spare
+    ? outcomeOf('git', spare, { input: scriptFor(resolve(cwd), args, index) })
+    : runDirectly('git', args, { cwd, env: ownEnv(index), input, encoding })
+}
+
 /** Runs git and leaves the verdict to the caller. */
 export async function tryGit(cwd: string, args: string[], options: GitOptions = {}): Promise<ProgramResult> {
-  // Reading must not lock the user's index, a path is never a pattern, and errors are matched in English.
-  const env = { ...gitEnv(options.index), GIT_OPTIONAL_LOCKS: '0', GIT_LITERAL_PATHSPECS: '1', LANGUAGE: 'en' }
-  const { input, encoding } = options
-  const attempt = (): Promise<ProgramResult> => runDirectly('git', args, { cwd, env, input, encoding })
-  let result = await attempt()
+  let result = await runOnce(cwd, args, options)
   for (const wait of LOCK_RETRY_MS) {
     if (result.ok || !COLLISION.test(result.stderr)) break
     await delay(wait)
-    result = await attempt()
+    result = await runOnce(cwd, args, options)
   }
   return result
 }

@@ -80,9 +80,11 @@ export async function stagedVersions(root: string, paths: string[], index?: stri
   )
 }
 
-/** More paths than this might not fit on a command line, and then all are listed. */
+/** More than these might not fit on a command line. */
+export const MOST_PATHS = 200
+
 function pathspec(paths: string[]): string[] {
-  return paths.length > 200 ? [] : ['--', ...paths]
+  return paths.length > MOST_PATHS ? [] : ['--', ...paths]
 }
 
 function pick(paths: string[], rows: (string[] | null)[]): Versions {
@@ -117,14 +119,21 @@ export interface Difference {
   renames: [string, string][]
 }
 
+export const RAW = ['-r', '-z', '--raw', '--no-abbrev', '--find-renames']
+
 export async function compareTrees(root: string, from: string, to: string): Promise<Difference> {
   // Two empty files are alike without having anything to do with each other.
-  const format = ['-r', '-z', '--raw', '--no-abbrev', '--find-renames', '--no-rename-empty']
-  const fields = records(await git(root, ['diff-tree', ...format, from, to]))
+  return readDifference(await git(root, ['diff-tree', ...RAW, '--no-rename-empty', from, to]))
+}
+
+/** Reads the output of `--raw -z`. `rest` is what another format has added to it. */
+export function readDifference(output: string): Difference & { rest: string[] } {
+  const fields = output.split('\0')
   const changes = new Map<string, Changes[string]>()
   const renames: Difference['renames'] = []
   const version = (mode = '', id = ''): Version => (Number(mode) ? `${mode} ${id}` : null)
-  for (let at = 0; at < fields.length; ) {
+  let at = 0
+  while (fields[at]?.startsWith(':')) {
     const [oldMode, newMode, oldId, newId, status] = (fields[at++] as string).slice(1).split(' ')
     const [before, after, path] = [version(oldMode, oldId), version(newMode, newId), fields[at++] as string]
     const renamed = status?.startsWith('R') ? fields[at++] : undefined
@@ -133,7 +142,7 @@ export async function compareTrees(root: string, from: string, to: string): Prom
     changes.set(renamed, { before: null, after })
     renames.push([path, renamed])
   }
-  return { changes: Object.fromEntries(changes), renames }
+  return { changes: Object.fromEntries(changes), renames, rest: fields.slice(at) }
 }
 
 export async function changedPaths(root: string, from: string, to: string): Promise<string[]> {
@@ -153,12 +162,6 @@ export function treesOf(root: string, before: Versions, after: Versions): Promis
       return git(root, ['write-tree'], { index })
     })
   return Promise.all([treeOf(before), treeOf(after)])
-}
-
-/** Its statistics, and then the patch. */
-export async function patchBetween(root: string, before: Versions, after: Versions): Promise<string> {
-  const format = ['-r', '--find-renames', '--stat=100', '--patch']
-  return git(root, ['-c', 'core.quotePath=false', 'diff-tree', ...format, ...(await treesOf(root, before, after))])
 }
 
 export async function linesBetween(root: string, from: string, to: string): Promise<Lines> {

@@ -3,7 +3,7 @@
 import type { Declared } from '../config/tools.ts'
 import { VERSIONS_MARK } from '../config/versions.ts'
 import type { Setup } from '../engine/setup.ts'
-import { readJson, writeFile } from '../system/files.ts'
+import { parseJson, readIfThere, writeOwnFile } from '../system/files.ts'
 import { inboxPath } from './paths.ts'
 
 export interface LoadedSetup {
@@ -14,11 +14,16 @@ export interface LoadedSetup {
   seen?: Declared
 }
 
+/** One hand-off asks for it dozens of times. */
+let last: { text?: string; kept?: LoadedSetup & { version: number } } = {}
+
 export function adoptedSetup(root: string): LoadedSetup | undefined {
-  const kept = readJson<LoadedSetup & { version: number }>(inboxPath(root, 'setup.json'))
+  const text = readIfThere(inboxPath(root, 'setup.json'))
+  if (text !== last.text) last = { text, kept: parseJson(text) }
+  const { kept } = last
   return kept && kept.version <= VERSIONS_MARK ? kept : undefined
 }
 
 export function adoptSetup(root: string, loaded: LoadedSetup): void {
-  writeFile(inboxPath(root, 'setup.json'), JSON.stringify({ ...loaded, version: VERSIONS_MARK }))
+  writeOwnFile(inboxPath(root, 'setup.json'), JSON.stringify({ ...loaded, version: VERSIONS_MARK }))
 }

@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs'
 import { VERSIONS_MARK } from '../config/versions.ts'
 import type { State } from '../engine/state.ts'
 import { recentTasks } from '../engine/task-table.ts'
-import { readJson, writeFile } from '../system/files.ts'
+import { readJson, writeOwnFile } from '../system/files.ts'
 import { inboxPath, journalFile } from './paths.ts'
 
 export type Glance = Pick<State, 'tasks'>
@@ -14,7 +14,7 @@ export function writeGlance(root: string, head: number, state: State): void {
     ({ status, worktree }) => status === 'running' || (worktree && worktree.status !== 'removed'),
   )
   const tasks = Object.fromEntries(atWork.map((task) => [task.id, { ...task, body: '', reports: {} }]))
-  if (head) writeFile(inboxPath(root, 'glance.json'), JSON.stringify({ version: VERSIONS_MARK, head, tasks }))
+  if (head) writeOwnFile(inboxPath(root, 'glance.json'), JSON.stringify({ version: VERSIONS_MARK, head, tasks }))
 }
 
 export async function glanceAt(root: string): Promise<Glance> {

@@ -6,7 +6,7 @@ import { relative } from 'node:path'
 import type { Event } from '../engine/events.ts'
 import type { Task } from '../engine/state.ts'
 import { JobFailed, unless } from '../errors.ts'
-import { readIfThere, writeFile } from '../system/files.ts'
+import { readIfThere, writeOwnFile } from '../system/files.ts'
 import { formatEntry, parseEntry } from './entry.ts'
 import { Folding } from './folding.ts'
 import type { Fold } from './kept-fold.ts'
@@ -81,7 +81,7 @@ export class Journal {
   /** Adds `events` after the entry `head`. It is false if another writer got there first. */
   append(head: number, events: Event[]): boolean {
     const draft = inboxPath(this.root, 'tmp', randomUUID())
-    if (head === 0) writeFile(inboxPath(this.root, '.gitignore'), '*\n')
+    if (head === 0) writeOwnFile(inboxPath(this.root, '.gitignore'), '*\n')
     for (const folder of ['tmp', 'journal']) mkdirSync(inboxPath(this.root, folder), { recursive: true })
     try {
       writeFileSync(draft, formatEntry(events))
@@ -96,7 +96,7 @@ export class Journal {
 
   /** Keeps what can be made again from these entries: their copies, and now and then a snapshot of the fold. */
   secure(entries: { number: number; events: Event[] }[]): void {
-    for (const { number, events } of entries) writeFile(this.copy(number), formatEntry(events))
+    for (const { number, events } of entries) writeOwnFile(this.copy(number), formatEntry(events))
     this.folding.saveIfDue()
   }
 }

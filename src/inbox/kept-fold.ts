@@ -3,7 +3,7 @@
 import { VERSIONS_MARK } from '../config/versions.ts'
 import type { State, Task } from '../engine/state.ts'
 import { withoutPast } from '../engine/task-table.ts'
-import { readJson, writeFile } from '../system/files.ts'
+import { readJson, writeOwnFile } from '../system/files.ts'
 import { checksumOf } from './entry.ts'
 import { inboxPath, serial } from './paths.ts'
 
@@ -24,7 +24,7 @@ function read<T>(path: string): T | undefined {
 }
 
 function write(path: string, value: unknown): void {
-  writeFile(path, JSON.stringify({ version: MARK, value, checksum: checksumOf(value) }))
+  writeOwnFile(path, JSON.stringify({ version: MARK, value, checksum: checksumOf(value) }))
 }
 
 export function readSnapshot(root: string): Fold | undefined {

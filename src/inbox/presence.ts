@@ -1,7 +1,7 @@
 // Which process has a standing job. The newest to announce itself has it, and an older one leaves on seeing that.
 import { rmSync } from 'node:fs'
 import type { ProcessId } from '../engine/state.ts'
-import { readJson, writeFile } from '../system/files.ts'
+import { readJson, writeOwnFile } from '../system/files.ts'
 import { identify } from '../system/process.ts'
 import { inboxPath } from './paths.ts'
 
@@ -14,7 +14,7 @@ export interface Presence extends ProcessId {
 
 export function announce(root: string, post: Post, owner?: number, pid = process.pid): void {
   const holder = identify(pid)
-  if (holder) writeFile(inboxPath(root, 'processes', post), JSON.stringify({ ...holder, owner }))
+  if (holder) writeOwnFile(inboxPath(root, 'processes', post), JSON.stringify({ ...holder, owner }))
 }
 
 export function resign(root: string, post: Post): void {

@@ -6,18 +6,18 @@ import { liveRunsOf, openTasks, stepOf } from '../engine/select.ts'
 import type { State, Task } from '../engine/state.ts'
 import { recentTasks } from '../engine/task-table.ts'
 import { isOnboarding } from '../engine/tasks.ts'
-import { writeFile } from '../system/files.ts'
+import { writeOwnFile } from '../system/files.ts'
 import { artifactFile, inboxPath, taskFile } from './paths.ts'
 
 export function writeArtifact(root: string, task: string, artifact: string, body: string): void {
-  writeFile(join(root, artifactFile(task, artifact)), `${body}\n`)
+  writeOwnFile(join(root, artifactFile(task, artifact)), `${body}\n`)
 }
 
 export function writeStatusFile(root: string, state: State): void {
   if (!existsSync(inboxPath(root))) return
   const { at, ...progress } = progressOf(state)
   const timestamp = new Date(Math.max(at, state.launchedAt)).toISOString()
-  writeFile(inboxPath(root, 'status.md'), `${JSON.stringify({ ...progress, timestamp })}\n`)
+  writeOwnFile(inboxPath(root, 'status.md'), `${JSON.stringify({ ...progress, timestamp })}\n`)
 }
 
 interface Progress {

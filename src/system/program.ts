@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process'
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { hasCode, JobFailed } from '../errors.ts'
@@ -42,10 +42,17 @@ export async function runProgram(
   return resultOf(program, await running)
 }
 
-/** The same with no shell in between, for git: a hand-off waits for several in a row. */
-export async function runDirectly(program: string, args: string[], options: ProgramOptions): Promise<ProgramResult> {
-  const { cwd = '.', env, input = '', encoding = 'utf8' } = options
-  const child = spawn(program, args, { cwd, env })
+/** The same with no shell in between, for git and tmux: a hand-off or a launch waits for several in a row. */
+export function runDirectly(program: string, args: string[], options: ProgramOptions = {}): Promise<ProgramResult> {
+  return outcomeOf(program, spawn(program, args, { cwd: options.cwd, env: options.env }), options)
+}
+
+/** Gives a process its input, and waits for its end. */
+export async function outcomeOf(
+  program: string,
+  child: ChildProcessWithoutNullStreams,
+  { cwd = '.', input = '', encoding = 'utf8' }: ProgramOptions,
+): Promise<ProgramResult> {
   const printed = { stdout: '', stderr: '' }
   for (const name of ['stdout', 'stderr'] as const) {
     child[name].setEncoding(encoding).on('data', (text: string) => {

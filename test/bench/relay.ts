@@ -21,6 +21,8 @@ const now = () => Number(process.hrtime.bigint()) / 1e6
 
 export async function relay(options = {}) {
   const waiting = new Map()
+  /** When each role's last request came. */
+  const asked = new Map()
   const slot = (key) => {
     if (!waiting.has(key)) {
       const made = { promise: undefined, resolve: undefined }
@@ -31,7 +33,7 @@ export async function relay(options = {}) {
   }
   async function* step(cue, crew) {
     const { step, attempt } = cue.run
-    slot(`heard ${step}.${attempt}`).resolve(now())
+    slot(`heard ${step}.${attempt}`).resolve(asked.get(cue.role))
     if (step === 'build') yield* crew.edit('src/cart.js', `export const attempt = ${attempt}\n`)
     slot(`ready ${step}.${attempt}`).resolve()
     await slot(`go ${step}.${attempt}`).promise
@@ -45,6 +47,7 @@ export async function relay(options = {}) {
     files: { '.agent-crew/flows/relay.yaml': FLOW },
     parts: { build: step, review: step, test: step },
     intercept({ role, fresh }) {
+      asked.set(role, now())
       if (role || !fresh.includes('Floor')) return undefined
       typed(now())
       return 'Noted.'
@@ -88,6 +91,7 @@ export async function relay(options = {}) {
       )
       return async (round) => {
         await delay(THINKING_MS)
+        await slot('heard build.1').promise
         const heard = new Promise((resolve) => {
           typed = resolve
         })
@@ -95,7 +99,7 @@ export async function relay(options = {}) {
         const pane = ['-t', '=floor:']
         crew.tmux(
           'set-buffer',
-          `Floor ${round}`,
+          `Floor ${round}\n${crew.heard('dev').at(-1)}`,
           ';',
           'paste-buffer',
           '-p',

@@ -2,7 +2,7 @@
 
 import { join, resolve } from 'node:path'
 import { renderTemplate } from '../../config/template.ts'
-import { pathsWhere, versionsOf } from '../../engine/changes.ts'
+import { pathsWhere } from '../../engine/changes.ts'
 import { isApproved } from '../../engine/checks.ts'
 import { criteriaFor } from '../../engine/criteria.ts'
 import { HUMAN, type Step } from '../../engine/flow.ts'
@@ -13,13 +13,12 @@ import { CREW, type Report, type Run, type Task } from '../../engine/state.ts'
 import { withoutMentions } from '../../engine/untrusted.ts'
 import { workspaceOf } from '../../engine/worktree.ts'
 import { describeWrites, writesAnything } from '../../engine/writes.ts'
-import { patchBetween } from '../../git/trees.ts'
-import { checksumOf } from '../../inbox/entry.ts'
 import { Mailbox } from '../../inbox/mailbox.ts'
 import { artifactFile, runFile, taskFile } from '../../inbox/paths.ts'
-import { readIfThere, writeFile } from '../../system/files.ts'
+import { writeOwnFile } from '../../system/files.ts'
 import type { Crew } from '../crew.ts'
 import { childResults, describeSpawning } from './children.ts'
+import { patchFor } from './patch.ts'
 
 /** Characters that stand in the mail itself. The rest is in the file that it names. */
 const INLINE = { task: 16_000, feedback: 8000, earlier: 3000, diff: 10_000 }
@@ -71,7 +70,7 @@ export async function postAssignment(crew: Crew, event: { run: string; seq: numb
   })
   // Text from a task or a report must not pass for this line.
   const assignment = `Run: ${run.id}\n${(task.untrusted ? withoutMentions(text) : text).trim().replace(/\bRun: (?=\S+\.\S+\.\d)/g, 'run ')}`
-  writeFile(join(root, runFile(run, 'md')), `${assignment}\n`)
+  writeOwnFile(join(root, runFile(run, 'md')), `${assignment}\n`)
   if (run.headless || !isAgent(setup, run.role)) return
   new Mailbox(root, run.role).post({ seq: event.seq, kind: 'assignment', subject: run.id }, CREW, assignment)
 }
@@ -98,14 +97,11 @@ function clip(text: string, limit: number, file: string): string {
   return text.length > limit ? `${text.slice(0, limit)}\n[Cut here. Read the rest in ${file}.]` : text
 }
 
-async function describeChange(root: string, { changes }: Task, run: Run, file: string): Promise<object | undefined> {
+async function describeChange(root: string, task: Task, run: Run, file: string): Promise<object | undefined> {
+  const { changes } = task
   if (!Object.keys(changes).length) return undefined
-  // Most runs are given the same change as the one before them.
-  const kept = join(root, runFile({ task: run.task, id: checksumOf(changes) }, 'diff'))
-  const text =
-    readIfThere(kept) || (await patchBetween(root, versionsOf(changes, 'before'), versionsOf(changes, 'after')))
-  writeFile(kept, text)
-  writeFile(resolve(root, file), `${text}\n`)
+  const text = await patchFor(root, task)
+  writeOwnFile(resolve(root, file), `${text}\n`)
   const isShown = text.length <= INLINE.diff && !writesAnything(run.writes)
   return {
     file,

@@ -10,7 +10,7 @@ import type { Crew } from '../crew.ts'
 import { returnMail } from '../mail/delivery.ts'
 import { incomingMail } from '../mail/wait.ts'
 import { askPermission, refusalOf, tellOfDialog } from './permission.ts'
-import { onFailure, onPrompt, onSessionStart, onStop } from './signals.ts'
+import { onFailure, onPrompt, onSessionStart, onStop, onTurn } from './signals.ts'
 
 export function attend(crew: Crew, who: Identity, session: Session): void {
   const log = (error: unknown): void => logFailure(who.root, error)
@@ -32,7 +32,8 @@ export function attend(crew: Crew, who: Identity, session: Session): void {
         return
       }
       case 'prompt':
-        return onPrompt(crew, who, happening.text, happening.isTyped)
+        onPrompt(who, happening.text)
+        return onTurn(crew, who, happening.isTyped)
       case 'ended':
         return onStop(crew, who, happening.wasLastWord)
       case 'failed':
@@ -55,7 +56,7 @@ export function attend(crew: Crew, who: Identity, session: Session): void {
     for await (const mail of incomingMail(crew, who, { isListening }, gone.signal)) {
       const giveBack = (): Promise<unknown> => inOrder(() => returnMail(crew, who.role, mail))
       // Ahead of the receipt, since a quick model may have reported by then, and its tokens would be no task's.
-      await inOrder(() => onPrompt(crew, who, '', false))
+      await inOrder(() => onTurn(crew, who, false))
       try {
         void (await session.say(mail)).turnEnded.then(giveBack)
       } catch (error) {

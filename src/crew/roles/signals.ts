@@ -4,6 +4,7 @@ import type { Decision } from '../../engine/decision.ts'
 import { type Readiness, roleReady, roleStarted } from '../../engine/roles.ts'
 import { heldRun, memberOf } from '../../engine/select.ts'
 import { remind, turnBegan, turnEnded, turnFailed } from '../../engine/turns.ts'
+import { warmUpGit } from '../../git/git.ts'
 import { Mailbox } from '../../inbox/mailbox.ts'
 import { holderOf } from '../../inbox/presence.ts'
 import { writeFile } from '../../system/files.ts'
@@ -15,6 +16,7 @@ import { act, settle } from '../reconcile.ts'
 import { recordUsage } from '../usage.ts'
 
 const TOOLS_WAIT_MS = 15_000
+const REQUEST_MS = 100
 
 /** A process that has been replaced may still fire a hook. */
 function isCurrent(d: Decision, { role, owner }: Identity): boolean {
@@ -55,16 +57,23 @@ async function untilToolsAreUp({ root, role, owner }: Identity): Promise<void> {
 }
 
 /** Gives the names of the mail in the prompt. */
-export async function onPrompt(crew: Crew, who: Identity, prompt: string, isTyped: boolean): Promise<string[]> {
-  const received = acknowledge(new Mailbox(who.root, who.role), prompt)
+export function onPrompt({ root, role }: Identity, prompt: string): string[] {
+  return acknowledge(new Mailbox(root, role), prompt)
+}
+
+/** `at` is when the turn began. A hook of its own may have told of its failure since. */
+export function onTurn(crew: Crew, who: Identity, isTyped: boolean, at = Date.now()): void {
   crew.commit((d) => {
-    if (!isCurrent(d, who)) return
+    const { status, since } = memberOf(d.state, who.role)
+    if (!isCurrent(d, who) || (status === 'limited' && since > at)) return
     recordUsage(d, who.root, who.role)
     turnBegan(d, who.role, isTyped)
   })
-  // The model's request waits for this hook, and need not wait for the views.
-  setImmediate(() => settle(crew))
-  return received
+  // The agent is putting its request together, and these can wait until the model has it.
+  setTimeout(() => {
+    warmUpGit()
+    void settle(crew)
+  }, REQUEST_MS)
 }
 
 /** Only after its last word has a role forgotten to report: not while it waits for a command, nor if it was cut short. */

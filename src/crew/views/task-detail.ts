@@ -1,6 +1,5 @@
 // All that is known of one task. Its texts come from the journal and its diff from git, so no name leads to a file.
 
-import { versionsOf } from '../../engine/changes.ts'
 import { criteriaFor } from '../../engine/criteria.ts'
 import type { Event } from '../../engine/events.ts'
 import type { Flow, Step } from '../../engine/flow.ts'
@@ -8,7 +7,7 @@ import { applies, requireTask } from '../../engine/select.ts'
 import type { Task } from '../../engine/state.ts'
 import { NotFound } from '../../errors.ts'
 import { git } from '../../git/git.ts'
-import { patchBetween } from '../../git/trees.ts'
+import { patchOf } from '../../git/patch.ts'
 import type { Crew } from '../crew.ts'
 import type { Attempt, Attempts } from './attempts.ts'
 import { type FlowView, flowView } from './snapshot.ts'
@@ -87,7 +86,7 @@ export async function diffOf(root: string, { commits, changes }: Task): Promise<
     '--patch',
   ]
   const landed = await Promise.all(commits.map((commit) => git(root, [...show, commit])))
-  const text = await patchBetween(root, versionsOf(changes, 'before'), versionsOf(changes, 'after'))
+  const text = await patchOf(root, changes)
   const open = text.slice(Math.max(0, text.search(/^diff --git /m)))
   const patch = [...landed, open].filter(Boolean).join('\n')
   return { patch: patch.slice(0, MAX_DIFF_CHARACTERS), truncated: patch.length > MAX_DIFF_CHARACTERS }
