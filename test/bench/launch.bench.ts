@@ -1,28 +1,30 @@
 import { existsSync, rmSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
+import { fileURLToPath } from 'node:url'
 import { test } from 'vitest'
 import { liveCrew } from '../support/live.ts'
 import { interleave, recordRatio, SAMPLES, timed } from './measure.ts'
 
+/** A bare agent is ready when its SessionStart hook runs. */
+function bare(mark) {
+  const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: 'touch', args: [mark] }] }] }
+  return ['--settings', JSON.stringify({ hooks })]
+}
+
+/** A role also needs its tools. This is what Claude Code takes for that, with no code of the crew's. */
+function withTools(mark) {
+  const least = { command: '/bin/sh', args: [fileURLToPath(new URL('least-server.sh', import.meta.url)), mark] }
+  return ['--mcp-config', JSON.stringify({ mcpServers: { least: { ...least, alwaysLoad: true } } })]
+}
+
 test('a launch of three roles, against three bare agents', async () => {
   const crew = await liveCrew({ launch: false })
   const marks = [1, 2, 3].map((n) => `${crew.base}/ready-${n}`)
-  // A bare agent is ready by the same sign as a role: its SessionStart hook.
-  const settings = (mark) =>
-    JSON.stringify({ hooks: { SessionStart: [{ hooks: [{ type: 'command', command: 'touch', args: [mark] }] }] } })
-  async function floor() {
+  async function agents(flagsFor) {
     const ms = await timed(async () => {
-      const starts = marks.map((mark, n) => [
-        'new-session',
-        '-d',
-        '-s',
-        `bare-${n}`,
-        'claude',
-        '--settings',
-        settings(mark),
-        ';',
-      ])
-      crew.tmux(...starts.flat())
+      crew.tmux(
+        ...marks.flatMap((mark, n) => ['new-session', '-d', '-s', `bare-${n}`, 'claude', ...flagsFor(mark), ';']),
+      )
       while (!marks.every(existsSync)) await delay(2)
     })
     const pids = crew.tmux('list-panes', '-a', '-F', '#{pane_pid}').split('\n')
@@ -37,6 +39,8 @@ test('a launch of three roles, against three bare agents', async () => {
     await crew.until('the crew to end', () => !crew.processes().length)
     return ms
   }
-  const times = await interleave({ floor, launch }, Math.ceil(SAMPLES / 2))
+  const takes = { floor: () => agents(bare), connected: () => agents(withTools), launch }
+  const times = await interleave(takes, Math.ceil(SAMPLES / 2))
   recordRatio('`launch --detach`, to three ready roles', times.launch, times.floor, 2)
+  recordRatio('Three bare agents, to the tools of a server that costs nothing', times.connected, times.floor)
 })
