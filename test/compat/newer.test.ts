@@ -118,7 +118,7 @@ test.each(Object.keys(NEWER))('a newer %s is refused at every door, and no file 
     })
   }
   await expect(besides(crew).evaluate('')).rejects.toThrow(expected.message)
-  for (const program of ['signal', 'waiter', 'brief', 'permission', 'mcp', 'relay']) {
+  for (const program of ['signal', 'brief', 'permission', 'mcp', 'relay']) {
     expect(await asRole(crew, 'dev', program), program).toMatchObject({ code: 1, stderr: textOf(expected) })
   }
   const edit = { tool_name: 'Write', tool_input: { file_path: join(crew.dir, 'src/cart.js') }, cwd: crew.dir }

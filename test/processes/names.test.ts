@@ -12,7 +12,7 @@ import { isRunning, launchRecords, remains, replaced, sessionOf, sessions, signa
 async function killUnseen(crew, role) {
   await crew.until('the crew to rest', () => crew.holder(`waiter-${role}`) && !crew.holder('timer'))
   const old = crew.pid(role)
-  for (const { pid } of crew.processes().filter(({ command }) => command.endsWith('waiter.js'))) signal(pid)
+  for (const { pid } of crew.processes().filter(({ command }) => command.includes('waiter.sh'))) signal(pid)
   signal(old)
   return replaced(crew, role, old)
 }
