@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs'
 import { setTimeout as delay } from 'node:timers/promises'
 import { expect, test } from 'vitest'
-import { liveCrew } from '../support/live.ts'
+import { liveCrew, ourText } from '../support/live.ts'
 import { record } from './measure.ts'
 
 const MINUTES = Number(process.env.BENCH_IDLE_MINUTES ?? 10)
@@ -42,4 +42,10 @@ test('ten idle minutes', async () => {
     Math.max(...ROLES.map((name) => sum(ours.filter(({ role }) => role === name).map(megabytes(field)))))
   const memory = `${most('Rss').toFixed(0)} MB (${most('Pss').toFixed(0)} with shared pages counted once)`
   record('Our resident memory for an idle role', memory, '', '', '≤ 100 MB', most('Rss') <= 100)
+
+  const texts = ROLES.map((name) => crew.requests.filter(({ role }) => role === name).map(ourText))
+  const bytes = Math.max(...texts.map(([first]) => Buffer.byteLength(first)))
+  const isStable = texts.every((all) => new Set(all).size === 1)
+  const size = `${bytes} bytes at most, and ${isStable ? 'the same' : 'not the same'} in later ones`
+  record("Our text in a role's first request", size, '', '', '≤ 8 KB', bytes <= 8000 && isStable)
 })

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest'
 import { bash, crewTool, gate, liveCrew, only, report } from '../support/live.ts'
-import { INBOX } from '../support/project.ts'
 
 const delivered = (crew, role) => crew.until('the receipts', async () => (await crew.role(role)).mail === 0)
 

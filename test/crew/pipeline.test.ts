@@ -1,6 +1,6 @@
 // The main job, with real Claude Code, in a path with a space and a project named @acme/shop.web.
 import { expect, test } from 'vitest'
-import { bash, crewTool, gate, liveCrew, report } from '../support/live.ts'
+import { bash, crewTool, gate, liveCrew, ourText, report } from '../support/live.ts'
 import { INBOX } from '../support/project.ts'
 
 test('a sentence typed to the lead is bounced once by review, and lands as one commit', async () => {
@@ -149,11 +149,24 @@ test('each role starts with its own tools and at most 8 KB of our text', async (
   for (const role of ['teamlead', 'dev', 'qa', 'architect', 'ux', 'techwriter']) {
     await crew.ok('send', role, 'Hello')
     await crew.hears(role, 'Hello')
-    const { system, tools } = crew.requests.find((request) => request.role === role)
-    const ours = tools.filter(({ name }) => name.startsWith('mcp__crew__'))
+    const first = crew.requests.find((request) => request.role === role)
+    const ours = first.tools.filter(({ name }) => name.startsWith('mcp__crew__'))
     const own = role === 'teamlead' ? ['add_task', 'cancel_task', 'decide', 'push', 'retry_task'] : []
     expect(ours.map(({ name }) => name.slice(11)).sort()).toEqual([...shared, ...own].sort())
-    const prompt = /# How this crew works[\s\S]*Your name in the crew is .*/.exec(system)[0]
-    expect(Buffer.byteLength(prompt + JSON.stringify(ours))).toBeLessThan(8000)
+    expect(Buffer.byteLength(ourText(first))).toBeLessThan(8000)
+  }
+})
+
+test('our text is the same in every request of a role, across tasks and launches, so that it caches', async () => {
+  const crew = await liveCrew()
+  await crew.ended(await crew.add())
+  await crew.ok('stop')
+  await crew.ok('launch', '--detach')
+  await crew.ok('restart', 'qa', '--fresh')
+  await crew.ended(await crew.add('Add a till'))
+  for (const role of ['teamlead', 'dev', 'qa']) {
+    const texts = crew.requests.filter((request) => request.role === role).map(ourText)
+    expect(texts.length).toBeGreaterThan(2)
+    expect(new Set(texts).size).toBe(1)
   }
 })

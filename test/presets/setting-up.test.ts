@@ -14,7 +14,7 @@ import {
   webShop,
 } from '../scaffold/project.ts'
 import { inTerminal, QUESTIONS } from '../scaffold/terminal.ts'
-import { liveCrew } from '../support/live.ts'
+import { liveCrew, ourText } from '../support/live.ts'
 import { sandbox } from '../support/sandbox.ts'
 import { MODULE, moduleOf, ticketPath } from './documents.ts'
 import { planner } from './planner.ts'
@@ -120,10 +120,6 @@ test.each([
   await crew.hears(lead, 'Hello')
   for (const role of workers) await crew.ok('run', role, '--prompt', 'Hello', '--wait')
   for (const role of [lead, ...workers]) {
-    const { system, tools } = crew.requests.find((request) => request.role === role)
-    const end = role === lead ? 'Your name in the crew is .*' : '# You are running headless\\s+.*'
-    const [prompt] = new RegExp(`# How this crew works[\\s\\S]*${end}`).exec(system)
-    const ours = tools.filter(({ name }) => name.startsWith('mcp__crew__'))
-    expect(Buffer.byteLength(prompt + JSON.stringify(ours))).toBeLessThan(8000)
+    expect(Buffer.byteLength(ourText(crew.requests.find((request) => request.role === role)))).toBeLessThan(8000)
   }
 })

@@ -47,6 +47,15 @@ export function gate() {
   return made
 }
 
+/** All that the crew adds to each request of a role on Claude Code: its prompt, and then its tools. */
+export function ourText({ system, tools }) {
+  const end = system.includes('# You are running headless')
+    ? '# You are running headless\\s+'
+    : 'Your name in the crew is '
+  const [prompt] = new RegExp(`# How this crew works[\\s\\S]*${end}.*`).exec(system)
+  return prompt + JSON.stringify(tools.filter(({ name }) => name.startsWith('mcp__crew__')))
+}
+
 /**
  * `parts` says what the roles do: by a step's name for an assignment, `mail` for other mail, and `typed` for a typed
  * prompt. Each is an async generator of tool calls, given the cue and the crew, whose `edit` then writes in the run's
