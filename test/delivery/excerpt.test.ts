@@ -56,3 +56,8 @@ test('a short output is kept whole, a progress bar as it ended, and a long line 
   expect(excerpt('x'.repeat(1e6)).length).toBeLessThan(400)
   expect(excerpt('')).toContain('(no output)')
 })
+
+test('the padding of a table takes no room from its rows', () => {
+  const rows = Array.from({ length: 40 }, (_, row) => `✖ ${row}:8 ; expected.`)
+  expect(excerpt(rows.map((row) => row.padEnd(180)).join('\n'))).toBe(`~~~~\n${rows.join('\n')}\n~~~~`)
+})
