@@ -19,7 +19,12 @@ export function excerpt(output: string): string {
     .trimEnd()
     .split(/\r?\n/)
     // A progress bar draws over its own line, and a table pads its rows.
-    .map((line) => line.slice(line.lastIndexOf('\r') + 1).slice(0, LINE_LENGTH).trimEnd())
+    .map((line) =>
+      line
+        .slice(line.lastIndexOf('\r') + 1)
+        .slice(0, LINE_LENGTH)
+        .trimEnd(),
+    )
   const kept = new Set<number>()
   const keep = (indexes: Iterable<number>, budget: number): number => {
     let left = budget

@@ -1,6 +1,7 @@
 // Keeps this release out of an inbox that a newer one has written to.
 import { relative } from 'node:path'
 import { NewerFormat, refuseNewer, VERSIONS } from '../config/versions.ts'
+import { unless } from '../errors.ts'
 import { listFolder, readIfThere, readJson, writeFile } from '../system/files.ts'
 import { parseEntry } from './entry.ts'
 import { Journal, JournalDamaged } from './journal.ts'
@@ -11,7 +12,8 @@ const mailMark = (root: string): string => inboxPath(root, 'mail', 'format.json'
 
 /** It is 0 while there is no mark. */
 export function requireKnownMail(root: string): number {
-  const version = Number(readJson<{ version: unknown }>(mailMark(root))?.version) || 0
+  const mark = unless(['ENOTDIR'], undefined, () => readJson<{ version: unknown }>(mailMark(root)))
+  const version = Number(mark?.version) || 0
   refuseNewer('mail', relative(root, mailMark(root)), version)
   return version
 }

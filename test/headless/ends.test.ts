@@ -33,7 +33,7 @@ async function stuckBuilder(options = {}) {
   await crew.task(options.flow ?? 'quick')
   await crew.until('the builder to hang', () => stuck.isReached)
   const lingers = () => crew.processes().some(({ command }) => command === 'sleep 1000')
-  expect(lingers()).toBe(true)
+  await crew.until('its child', lingers)
   return { ...crew, stuck, lingers, living: await crew.running(BUILD) }
 }
 
