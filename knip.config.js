@@ -6,6 +6,7 @@ export default {
     'scripts/docs/pages.mjs',
     'test/**/*.{test,bench}.ts',
     'test/bench/detect.mjs',
+    'test/processes/as-on-macos.cjs',
     'test/compat/freeze{,.config}.ts',
   ],
   project: ['src/**!', '{scripts,test}/**'],

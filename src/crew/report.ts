@@ -18,7 +18,7 @@ import { writeFile } from '../system/files.ts'
 import { requireHolder } from './caller.ts'
 import type { Crew } from './crew.ts'
 import { outputPath, writeDeliverable } from './deliverable.ts'
-import { dispatchWithReport, lookAt } from './dispatch.ts'
+import { dispatchWithReport, handOver, lookAt } from './dispatch.ts'
 import { preparePatch } from './mail/patch.ts'
 import { act, settle } from './reconcile.ts'
 import { recordUsage } from './usage.ts'
@@ -56,13 +56,15 @@ export async function submitReport(crew: Crew, input: Submission, reporter: stri
   const changes = input.verdict === 'pass' && !yields ? await writeOutput(crew, task, run, text, audited) : audited
   const deliverable = input.verdict === 'pass' && yields && writeDeliverable(root, task, run, text)
   const found = stepOf(task, run.step).output ? undefined : await foundAfter(root, task, input, audited, tree)
-  crew.commit((d) => {
+  const next = crew.commit((d) => {
     if (reporter && !run.headless) recordUsage(d, root, reporter, task.id)
     if (deliverable) d.emit({ type: 'task.yielded', task: task.id, deliverable })
     report(d, { ...input, lastInHistory }, reporter, changes)
-    if (found) dispatchWithReport(d, task.id, found)
+    return found ? dispatchWithReport(d, task.id, found) : []
   })
   await patch
+  // What fails here is tried again, and told of, by `settle`.
+  await handOver(crew, next).catch(() => {})
   await settle(crew)
 }
 

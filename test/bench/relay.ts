@@ -69,7 +69,8 @@ export async function relay(options = {}) {
       const began = now()
       slot(`go ${from}`).resolve()
       const heard = await slot(`heard ${to}`).promise
-      return { fromCall: heard - Number(readFileSync(arrival, 'utf8')), fromAnswer: heard - began }
+      const arrived = Number(readFileSync(arrival, 'utf8').split(' ').at(-1))
+      return { fromCall: heard - arrived, fromAnswer: heard - began }
     },
     /** Gives a function that times a paste and Enter into a Claude Code of its own. */
     async floor() {
