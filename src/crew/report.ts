@@ -5,6 +5,7 @@ import { join, relative, resolve } from 'node:path'
 import { type Audit, audit, listPaths } from '../delivery/changes.ts'
 import { hasLostWorktree } from '../delivery/worktree/lost.ts'
 import { mergeChanges } from '../engine/changes.ts'
+import { isWithin, leadsOutside } from '../engine/paths.ts'
 import { type Found, isWritingRun, type ReportInput, report, reportableRun, reportText } from '../engine/runs.ts'
 import { requireTask, stepOf } from '../engine/select.ts'
 import { checkProposals } from '../engine/spawn.ts'
@@ -86,7 +87,7 @@ async function claimChanges(crew: Crew, task: Task, run: Run, files: string[], t
   const claim = { writes: run.writes, addOnly: stepOf(task, run.step).addOnly }
   if (task.worktree) return audit(root, task, { ...claim, listed: [] }, tree)
   const listed = files.filter(Boolean).map((file) => relative(root, resolve(root, file)))
-  const stray = listed.find((path) => /^\.\.(\/|$)/.test(path))
+  const stray = listed.find(leadsOutside)
   if (stray) throw new BadInput(`${resolve(root, stray)} is not in the repository.`, 'Report again without it.')
   const audited = await audit(root, task, { ...claim, listed }, tree)
   const { changes, unclaimed } = audited
@@ -111,7 +112,7 @@ async function claimChanges(crew: Crew, task: Task, run: Run, files: string[], t
 }
 
 function isAmong(path: string, ...sets: Changes[]): boolean {
-  return sets.some((changes) => Object.keys(changes).some((changed) => `${changed}/`.startsWith(`${path}/`)))
+  return sets.some((changes) => Object.keys(changes).some((changed) => isWithin(changed, path)))
 }
 
 /** A step's `output` is written before its report is journalled, so that no crash can leave a pass without it. */

@@ -3,6 +3,7 @@ import { join, resolve } from 'node:path'
 import which from 'which'
 import { CONFIG_FILE } from '../config/paths.ts'
 import { lacksTests } from '../engine/checks.ts'
+import { isWithin } from '../engine/paths.ts'
 import type { Setup } from '../engine/setup.ts'
 import { isListening, portHolder } from '../system/ports.ts'
 import { checkSkill } from './claude.ts'
@@ -64,7 +65,7 @@ export async function checkPort(root: string, { devserver }: Setup): Promise<Fin
   if (!(await isListening(port))) return [ok('port', `${port} is free`)]
   const holder = await portHolder(port)
   const detail = `${port} is held by ${holder ? `process ${holder.pid} (${holder.command})` : "another user's process"}`
-  if (`${holder?.cwd}/`.startsWith(`${root}/`)) {
+  if (holder?.cwd && isWithin(holder.cwd, root)) {
     return [warning('port', `${detail}, which runs in this repository`, 'Stop it, unless it is your dev server.')]
   }
   return [failure('port', detail, `Stop it, or change devserver.port in ${CONFIG_FILE}.`)]
