@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { bash, crewTool, gate, liveCrew, only, report } from '../support/live.ts'
+import { INBOX } from '../support/project.ts'
 
 const delivered = (crew, role) => crew.until('the receipts', async () => (await crew.role(role)).mail === 0)
 
@@ -154,5 +155,21 @@ test('mail reaches a role whose waiter was killed, and mail that a dead waiter h
   process.kill(pid, 'SIGKILL')
   expect(await crew.ok('status')).toMatch(/dev +idle.*1 undelivered/)
   await crew.hears('dev', 'Second')
+  expect(crew.heard('dev')).toEqual(['First', 'Second'])
+})
+
+test.each(['SIGCONT', 'SIGKILL'])('no mail overtakes one whose waiter is held up, and then gets %s', async (signal) => {
+  const crew = await liveCrew({ config: only('dev') })
+  const slow = await crew.until('a waiter', () => crew.holder('waiter-dev'))
+  process.kill(slow, 'SIGSTOP')
+  await crew.ok('send', 'dev', 'First')
+  await crew.until('the claim', () => crew.tray('dev', 'claimed').length)
+  crew.write(`${INBOX}/mail/dev/bell`, 'ring')
+  await crew.until('another waiter', () => crew.holder('waiter-dev') !== slow)
+  await crew.ok('send', 'dev', 'Second')
+  await crew.ok('status')
+  process.kill(slow, signal)
+  await delivered(crew, 'dev')
+  await crew.until('both', () => crew.heard('dev').length > 1)
   expect(crew.heard('dev')).toEqual(['First', 'Second'])
 })

@@ -15,7 +15,7 @@ export class Waiters {
   private lastMail: string | undefined
 
   constructor(
-    readonly folder: string,
+    private readonly folder: string,
     private readonly owner: number,
     private readonly onArrival: (pid: number) => void,
   ) {}

@@ -59,6 +59,13 @@ export function followClaims(crew: Crew, role: string): void {
   }
 }
 
+/** Whether claimed mail has yet to reach the agent. Later mail would overtake it, were its waiter slow or dead. */
+export function hasMailUnderWay(crew: Crew, role: string): boolean {
+  const box = new Mailbox(crew.root, role)
+  const trace = tracerOf(memberOf(crew.state, role))
+  return box.list('claimed').some((name) => !trace(markOf(name)))
+}
+
 /** Offers again the mail in `text` that has no receipt, now that the turn which was to hear it is over. */
 export function returnMail(crew: Crew, role: string, text: string): void {
   followClaims(crew, role)
