@@ -40,6 +40,8 @@ export type Trace = 'heard' | 'queued' | undefined
 export interface Activity {
   /** `waiting` is an open dialog. */
   status: 'idle' | 'busy' | 'waiting'
+  /** The kind of that dialog. */
+  waitingFor?: string
   statusUpdatedAt: number
 }
 
@@ -77,6 +79,12 @@ export function activityOf(member: Member): Activity | undefined {
 export function wasInterrupted(member: Member, ms: number): boolean {
   const activity = member.status === 'busy' ? activityOf(member) : undefined
   return activity?.status === 'idle' && Date.now() - Math.max(activity.statusUpdatedAt, member.since) >= ms
+}
+
+/** A subagent's may be open while its role rests. Any other dialog between turns is a menu that the user has opened. */
+export function isAskingPermission(member: Member): boolean {
+  const activity = activityOf(member)
+  return activity?.status === 'waiting' && activity.waitingFor === 'permission prompt'
 }
 
 export function tracerOf(member: Member): (text: string) => Trace {

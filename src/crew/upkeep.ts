@@ -1,5 +1,6 @@
 // Whether the crew needs looking after. While it does, one timer process reconciles every second.
 
+import { isAskingPermission } from '../agents/agent.ts'
 import { HUMAN } from '../engine/flow.ts'
 import { tasksWithJobs } from '../engine/jobs.ts'
 import { watchedTasks } from '../engine/request-waits.ts'
@@ -35,6 +36,7 @@ export function needsTimer(crew: Crew): boolean {
     Object.keys(state.headless).length > 0 ||
     asksWhere(state, (ask) => ask.leadsUntil !== undefined || ask.process !== undefined).length > 0 ||
     members.some(([, { dueAt, status }]) => dueAt !== null || status === 'busy') ||
+    members.some(([, member]) => isAskingPermission(member) && isAlive(member.process)) ||
     (state.launched && state.pausedDay === clockNow().day && openTasks(state).length > 0) ||
     tasksWithJobs(state, setup).length > 0 ||
     watchedTasks(state, setup).length > 0 ||

@@ -101,7 +101,7 @@ export function roleStuck(d: Decision, role: string, was: Member['status'], pid:
   d.raise({ kind: 'startup', role, text })
 }
 
-export function dropDialogs(d: Decision, role: string): void {
+function dropDialogs(d: Decision, role: string): void {
   d.drop((ask) => dialogsOf(d.state, role).includes(ask))
 }
 

@@ -1,7 +1,7 @@
 // A role's turns, as its hooks tell of them.
 import type { Decision } from './decision.ts'
-import { dropDialogs, nudgeWaiting } from './roles.ts'
-import { asksWhere, heldRun, isOnDuty, memberOf } from './select.ts'
+import { nudgeWaiting } from './roles.ts'
+import { asksWhere, dialogsOf, heldRun, isOnDuty, memberOf } from './select.ts'
 
 const MAX_REMINDERS = 2
 const FIRST_RETRY_MS = 5000
@@ -22,12 +22,17 @@ export function turnBegan(d: Decision, role: string, byUser: boolean): void {
 
 export function turnEnded(d: Decision, role: string): void {
   d.emit({ type: 'role.idle', role })
-  dropDialogs(d, role)
+  dropUnheldDialogs(d, role)
   d.drop((ask) => ask.kind === 'errors' && ask.role === role)
   const cured = (ask: { kind: string; role?: string }): boolean => ask.kind === 'login' && ask.role === role
   if (!asksWhere(d.state, cured).length) return
   d.drop(cured)
   nudgeWaiting(d)
+}
+
+/** One that a process holds is that process's to drop: it may be a subagent's, which outlasts the turn. */
+export function dropUnheldDialogs(d: Decision, role: string): void {
+  d.drop((ask) => !ask.process && dialogsOf(d.state, role).includes(ask))
 }
 
 /** The role has read all its mail and rests. If it still holds a run, it has forgotten to report. */
@@ -54,7 +59,7 @@ export function turnFailed(d: Decision, role: string, error: string, message: st
   const retries = kind === 'login' ? 0 : MAX_FAILURES[PASSING_ERRORS.includes(error) ? 'passing' : 'other']
   const dueAt = failures < retries ? d.clock.now + retryDelay(failures) : null
   d.emit({ type: 'role.limited', role, error, dueAt })
-  dropDialogs(d, role)
+  dropUnheldDialogs(d, role)
   // The roles of one agent share an account, so one ask speaks for them all.
   const isAlike = (other = ''): boolean => d.setup.roles[other]?.agent === d.setup.roles[role]?.agent
   if (dueAt !== null || asksWhere(d.state, (ask) => ask.kind === kind && isAlike(ask.role)).length) return

@@ -15,6 +15,7 @@ test('a dialog shows in the queue, holds mail back, and is settled from any term
     parts: {
       async *mail({ text }) {
         if (text === 'Go') for (const name of ['one', 'two', 'three']) yield escalated(`mkdir ../${name}`)
+        if (text === 'Once more') yield escalated('mkdir ../four')
       },
     },
   })
@@ -38,6 +39,15 @@ test('a dialog shows in the queue, holds mail back, and is settled from any term
   })
   await crew.hears('dev', 'Meanwhile')
   expect(['one', 'two', 'three'].map((name) => existsSync(join(crew.base, name)))).toEqual([true, false, true])
+
+  await crew.ok('send', 'dev', 'Once more')
+  await asked('mkdir ../four')
+  await crew.shows('dev', '$ mkdir ../four')
+  await crew.until('the refusal to empty the queue', () => {
+    if (crew.screen('dev').includes('Would you like to run')) crew.keys('dev', 'Escape')
+    return !Object.keys(crew.state().asks).length
+  })
+  expect(existsSync(join(crew.base, 'four'))).toBe(false)
 })
 
 test.each([

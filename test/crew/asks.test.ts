@@ -1,3 +1,4 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { bash, crewTool, liveCrew, only, report } from '../support/live.ts'
 import { manualCrew } from '../support/project.ts'
@@ -31,8 +32,7 @@ test("a worker's permission dialog shows everywhere, and is settled from any ter
   await crew.ok('answer', 'ask-1', 'Yes')
   await crew.ok('answer', (await dialog('two')).id, 'Use the test command')
   await dialog('three')
-  await crew.shows('dev', 'Do you want to proceed?')
-  await crew.until('the pane to take the key', () => results.length === 3 || void crew.keys('dev', '1'))
+  await crew.allow('dev', 'three')
   const last = await dialog('log(4)')
   await crew.until('the answered ask to leave', () => Object.keys(crew.state().asks).join() === last.id)
   expect(results).toMatchObject([
@@ -40,6 +40,67 @@ test("a worker's permission dialog shows everywhere, and is settled from any ter
     { text: expect.stringContaining('Use the test command'), isError: true },
     { text: 'three', isError: false },
   ])
+})
+
+test('of two dialogs that are open at once, only the one that is answered in the pane leaves the queue', async () => {
+  const calls = [bash('node -e 0'), bash('node -e 0')]
+  const outcomes = []
+  const crew = await liveCrew({
+    config: only('dev'),
+    intercept({ results }) {
+      outcomes.push(...results)
+      return calls.shift() ?? 'Done.'
+    },
+  })
+  const [first, second] = ['a.txt', 'b.txt'].map((name) => {
+    crew.write(`../${name}`, 'Outside the checkout.\n')
+    return { tool: 'Read', input: { file_path: join(crew.dir, '..', name) } }
+  })
+  calls.push({ ...first, beside: [second] })
+  const open = () => Object.values(crew.state().asks)
+  await crew.ok('send', 'dev', 'Look around')
+  // The result of a call says nothing of the next one just like it.
+  for (const id of ['ASK-1', 'ASK-2']) {
+    await crew.until(id, () => crew.state().asks[id])
+    await crew.ok('answer', id, 'yes')
+  }
+  await crew.until('both dialogs', () => open().filter(({ text }) => text.includes('Read')).length === 2)
+  const [, shown] = await crew.until('a dialog', () => /([ab]\.txt)[^─]*❯ 1\. Yes/.exec(crew.screen('dev')))
+  await crew.allow('dev', shown)
+  await crew.until('one ask to leave', () => open().length === 1)
+  expect(open()[0].text).not.toContain(shown)
+  await crew.ok('answer', open()[0].id, 'Not this one')
+  await crew.until('every result', () => outcomes.length === 4)
+  expect(outcomes.filter(({ isError }) => isError)).toMatchObject([{ text: expect.stringContaining('Not this one') }])
+})
+
+test("a subagent's dialog stays in the queue when its role's turn ends, and when its hook is killed", async () => {
+  const calls = [bash('node -e "console.log(1)"'), bash('node -e "console.log(2)"')]
+  const outcomes = []
+  const crew = await liveCrew({
+    config: only('dev'),
+    async intercept({ history, results }) {
+      if (!history.includes('[mail ')) {
+        outcomes.push(...results)
+        return calls.shift() ?? 'Done.'
+      }
+      if (!history.includes('Async agent'))
+        return { tool: 'Agent', input: { description: 'Look', prompt: 'Look around' } }
+      if (!outcomes.length) await crew.asked('permission')
+      return 'Started.'
+    },
+  })
+  await crew.ok('send', 'dev', 'Have a look')
+  await crew.asked('permission')
+  await crew.becomes('dev', 'idle')
+  await crew.ok('answer', 'ASK-1', 'yes')
+  const second = await crew.until('the second dialog', () => crew.state().asks['ASK-2'])
+  expect(outcomes).toMatchObject([{ text: '1', isError: false }])
+
+  process.kill(second.process.pid, 'SIGKILL')
+  expect((await crew.asked('startup')).text).toMatch(/agentcrew attach dev[\s\S]*Do you want to proceed/)
+  await crew.allow('dev', 'log(2)')
+  await crew.until('the queue to empty', () => !Object.keys(crew.state().asks).length)
 })
 
 test('a dialog that is refused in its pane leaves the queue, and one whose hook was killed stays in it', async () => {

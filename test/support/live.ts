@@ -102,6 +102,16 @@ export async function liveCrew({ parts = {}, intercept = undefined, launch = tru
     screen: (role) => base.tmux('capture-pane', '-p', '-J', '-t', target(role)),
     shows: (role, text) => crew.until(`the pane of ${role} to show "${text}"`, () => crew.screen(role).includes(text)),
     keys: (role, ...keys) => base.tmux('send-keys', '-t', target(role), ...keys),
+    /** Says yes at the dialog that shows `text`. Claude Code drops the keys that come just after a dialog opens. */
+    async allow(role, text) {
+      const isOpen = () =>
+        crew
+          .screen(role)
+          .split('─\n')
+          .some((box) => box.includes(text) && box.includes('❯ 1. Yes'))
+      await crew.until(`the dialog for ${text}`, isOpen)
+      await crew.until('the dialog to take the key', () => !isOpen() || void crew.keys(role, '1'))
+    },
     /** Types as the user does, and leaves it unsent. */
     async draft(role, text) {
       const isCodex = base.state().roles[role].conversation?.agent === 'codex'

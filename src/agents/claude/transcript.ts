@@ -1,4 +1,5 @@
 // A conversation's transcript: one JSON object a line, which Claude Code appends as it goes.
+import { join } from 'node:path'
 import { readIfThere } from '../../system/files.ts'
 import type { Trace } from '../agent.ts'
 
@@ -15,4 +16,9 @@ export function tracer(transcript: string): (text: string) => Trace {
     if (found.some((line) => /"type":"(user|attachment)"/.test(line))) return 'heard'
     return found.length ? 'queued' : undefined
   }
+}
+
+/** The folder in which each subagent has a transcript of its own, `agent-<id>.jsonl`. */
+export function subagentsOf(transcript: string): string {
+  return join(transcript.replace(/\.jsonl$/, ''), 'subagents')
 }

@@ -5,6 +5,7 @@ import { addSpend, NO_SPEND } from '../../engine/spend.ts'
 import type { Spend } from '../../engine/state.ts'
 import { listFolder } from '../../system/files.ts'
 import { linesFrom, parseLine } from '../../system/lines.ts'
+import { subagentsOf } from './transcript.ts'
 
 type Position = Meter['transcripts'][string]
 
@@ -14,7 +15,7 @@ interface Message {
 }
 
 export function readUsage(meter: Meter, transcript: string, costLog: string): { spend: Spend; meter: Meter } {
-  const subagents = join(transcript.replace(/\.jsonl$/, ''), 'subagents')
+  const subagents = subagentsOf(transcript)
   const others = listFolder(subagents).filter((name) => name.endsWith('.jsonl'))
   const { usd, cost } = readCost(costLog, meter.cost)
   let spend = { ...NO_SPEND, usd }

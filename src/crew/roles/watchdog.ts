@@ -1,8 +1,8 @@
 // What the timer looks for in running roles, because no hook tells of it.
-import { activityOf, wasInterrupted } from '../../agents/agent.ts'
+import { activityOf, isAskingPermission, wasInterrupted } from '../../agents/agent.ts'
 import { roleStuck } from '../../engine/roles.ts'
 import { dialogsOf, memberOf } from '../../engine/select.ts'
-import { remind, turnEnded } from '../../engine/turns.ts'
+import { dropUnheldDialogs, remind, turnEnded } from '../../engine/turns.ts'
 import { Mailbox } from '../../inbox/mailbox.ts'
 import { holderOf } from '../../inbox/presence.ts'
 import { writeFile } from '../../system/files.ts'
@@ -52,15 +52,14 @@ async function watchDialogs(crew: Crew, role: string): Promise<void> {
   const activity = activityOf(member)
   const dialogs = dialogsOf(state, role)
   if (activity?.status !== 'waiting') {
-    // One that a process holds is that process's to drop.
-    const answered = dialogs.filter(({ kind, process }) => kind === 'startup' && !process).map(({ id }) => id)
-    if (answered.length) crew.commit((d) => d.drop(({ id }) => answered.includes(id)))
+    if (dialogs.length) crew.commit((d) => dropUnheldDialogs(d, role))
     return
   }
   const launch = readLaunch(root)
-  if (!launch || dialogs.length || member.status !== 'busy') return
+  const isInTheWay = member.status === 'busy' || isAskingPermission(member)
+  if (!launch || dialogs.length || !isInTheWay) return
   if (Date.now() - activity.statusUpdatedAt < UNANNOUNCED_MS) return
   const pane = (await listPanes(launch, crewId(root))).own.find((own) => own.role === role)
   const lines = await lastLines(launch, pane)
-  if (pane) crew.commit((d) => roleStuck(d, role, 'busy', pane.pid, lines))
+  if (pane) crew.commit((d) => roleStuck(d, role, member.status, pane.pid, lines))
 }

@@ -1,0 +1,53 @@
+// Claude Code does not end a permission hook whose dialog is answered in the pane, so the hook has to notice.
+import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { Member } from '../../engine/member.ts'
+import { linesFrom, parseLine } from '../../system/lines.ts'
+import type { HookInput } from '../hook-io.ts'
+import { subagentsOf } from './transcript.ts'
+import { activityOf } from './user-settings.ts'
+
+interface Line {
+  timestamp?: string
+  message?: { content?: string | Block[] }
+}
+
+type Block =
+  { type: 'tool_use'; id: string; name: string; input: object } | { type: 'tool_result'; tool_use_id: string }
+
+/**
+ * Gives a test of whether the dialog that opened at `since` has closed. The role's status tells of a call that still
+ * runs. It stays `waiting` from one dialog to the next, though, and then only the call's result tells. Of a
+ * subagent's call the status says nothing, since the role goes on beside it.
+ */
+export function watchDialog(hook: HookInput, since: number): (member: Member) => boolean {
+  const hasResult = watchCall(hook, since)
+  if (hook.agent_id) return hasResult
+  return (member) => {
+    const activity = activityOf(member)
+    return (activity !== undefined && activity.status !== 'waiting' && activity.statusUpdatedAt > since) || hasResult()
+  }
+}
+
+/** The hook is not told its call's id, so it knows the call by tool and input. Its copy of the input may say more. */
+function watchCall({ transcript_path, agent_id, tool_name, tool_input = {} }: HookInput, since: number): () => boolean {
+  const file = agent_id ? join(subagentsOf(transcript_path), `agent-${agent_id}.jsonl`) : transcript_path
+  const alike = new Set<string>()
+  let offset = 0
+  let hasEnded = false
+  return () => {
+    const read = linesFrom(file, offset)
+    offset = read.offset
+    for (const line of read.lines) {
+      const { timestamp = '', message } = parseLine<Line>(line) ?? {}
+      for (const block of Array.isArray(message?.content) ? message.content : []) {
+        if (block.type === 'tool_use' && block.name === tool_name) {
+          if (isDeepStrictEqual({ ...tool_input, ...block.input }, tool_input)) alike.add(block.id)
+        } else if (block.type === 'tool_result' && alike.has(block.tool_use_id)) {
+          hasEnded ||= Date.parse(timestamp) > since
+        }
+      }
+    }
+    return hasEnded
+  }
+}
