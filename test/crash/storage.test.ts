@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { readdirSync, rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { INBOX, manualCrew } from '../support/project.ts'
 
@@ -25,6 +25,10 @@ test('a full disk gives a clear error, and loses nothing that was acknowledged',
   }
   expect((await full('status')).stdout).toContain('TASK-1')
   expect(crew.events()).toEqual(before)
+  // This has `status` mend the views, which it cannot write.
+  for (const view of ['reconciled', 'status.md']) rmSync(`${crew.dir}/${INBOX}/${view}`)
+  await full('status')
+  expect(readdirSync(`${crew.dir}/${INBOX}`).filter((name) => /\.\d+$/.test(name))).toEqual([])
   expect(await crew.add('Add a till')).toBe('TASK-2')
   expect(await journalCheck(crew)).toMatchObject({ status: 'ok' })
 })
