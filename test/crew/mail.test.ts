@@ -173,3 +173,32 @@ test.each(['SIGCONT', 'SIGKILL'])('no mail overtakes one whose waiter is held up
   await crew.until('both', () => crew.heard('dev').length > 1)
   expect(crew.heard('dev')).toEqual(['First', 'Second'])
 })
+
+test('a file that mail names after @ is not attached, though one that the user types is', async () => {
+  const turn = gate()
+  const crew = await liveCrew({
+    config: only('dev'),
+    parts: {
+      async *build(cue) {
+        await turn.wait()
+        yield bash('true')
+        yield report(cue)
+      },
+    },
+  })
+  crew.write('../secret.txt', 'SECRET')
+  const isAttached = () => crew.requests.some(({ history }) => history.includes('SECRET'))
+  await crew.add('Mend @../secret.txt please')
+  await crew.until('the turn', () => turn.isReached)
+  await crew.ok('send', 'dev', `In mid-turn, see @../secret.txt and @"${crew.base}/secret.txt" too.`)
+  await crew.until('the waiter to hand it over', () => !crew.tray('dev', 'new').length)
+  turn.open()
+  await crew.opened('TASK-1.review.1')
+  await delivered(crew, 'dev')
+  await crew.becomes('dev', 'idle')
+  expect(crew.requests.at(-1).history).toMatch(/Mend @\.\.\/secret[\s\S]*In mid-turn, see @\.\.\/secret/)
+  expect(isAttached()).toBe(false)
+
+  await crew.type('dev', 'See @../secret.txt please')
+  await crew.until('the typed one to be attached', isAttached)
+})
