@@ -1,7 +1,6 @@
 // Follows tasks in the user's terminal, a line for each thing that happens.
 import type { Crew } from '../crew/crew.ts'
-import { settle } from '../crew/reconcile.ts'
-import { ensureTimer, isOutOfDate } from '../crew/upkeep.ts'
+import { catchUp, ensureTimer } from '../crew/upkeep.ts'
 import { describeAsks } from '../crew/views/describe-status.ts'
 import { askViews } from '../crew/views/status.ts'
 import { tell } from '../crew/views/story.ts'
@@ -41,7 +40,7 @@ export async function followTasks(
     // Every other process of the crew may have been killed.
     if (isQuiet) ensureTimer(crew)
   }
-  if (isOutOfDate(crew)) await settle(crew)
+  await catchUp(crew)
 }
 
 function lineFor(event: Event, state: State, tasks: Task[]): string | undefined {

@@ -8,6 +8,7 @@ import { addTask, type NewTask } from '../engine/tasks.ts'
 import { lastTaskNumber } from '../git/history.ts'
 import type { Crew } from './crew.ts'
 import { act } from './reconcile.ts'
+import { catchUp } from './upkeep.ts'
 
 /** Gives the new task's id. */
 export async function submitTask(crew: Crew, task: NewTask, by: string): Promise<string> {
@@ -41,5 +42,6 @@ export async function untilMoved(crew: Crew, id: string): Promise<Task> {
     const kind = dueJob(state, crew.setup, requireTask(state, id))?.kind
     if (kind !== 'shelve' && kind !== 'restore' && kind !== 'remove') break
   }
+  await catchUp(crew)
   return requireTask(crew.state, id)
 }

@@ -6,7 +6,7 @@ import { quote } from 'shell-quote'
 import { renderTemplate } from '../config/template.ts'
 import type { Crew } from '../crew/crew.ts'
 import { postAssignment } from '../crew/mail/assignment.ts'
-import { ensureTimer } from '../crew/upkeep.ts'
+import { catchUp, ensureTimer } from '../crew/upkeep.ts'
 import { describeAsks, describeTasks } from '../crew/views/describe-status.ts'
 import { indented, table } from '../crew/views/layout.ts'
 import { askViews } from '../crew/views/status.ts'
@@ -67,9 +67,10 @@ export async function findManualRun(crew: Crew, id: string | undefined, waits: b
 }
 
 export async function handOut(crew: Crew, run: ManualRun): Promise<Handout> {
+  await catchUp(crew)
   const { root, setup, state } = crew
   const file = join(root, runFile(run, 'md'))
-  // The process that handed the run out may not have come this far.
+  // Somebody may have removed it.
   if (!existsSync(file)) await postAssignment(crew, { run: run.id, seq: run.mail ?? 0 })
   reportableRun(crew.state, setup, run.id, undefined)
   const bodyFile = notesFile(root, run)

@@ -2,8 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { Journal } from '../../src/inbox/journal.ts'
-import { INBOX, manualCrew } from '../support/project.ts'
+import { manualCrew } from '../support/project.ts'
 
 const SHORT = `steps:
   - { name: build, role: dev }
@@ -18,20 +17,8 @@ export const lines = (count, word = 'line') => Array.from({ length: count }, (_,
 export async function shop({ flow = SHORT, files = {}, ...options } = {}) {
   const base = await manualCrew({ ...options, files: { '.agent-crew/flows/short.yaml': flow, ...files } })
   const outside = (name) => join(base.base, name)
-  const journal = new Journal(base.dir)
-  /** The journal runs ahead of the files that are made from it. */
-  const withFiles =
-    (wait) =>
-    async (...args) => {
-      await wait(...args)
-      const { head } = journal.read()
-      const done = `${INBOX}/reconciled`
-      await base.until('the files to follow the journal', () => base.exists(done) && Number(base.read(done)) >= head)
-    }
   const crew = {
     ...base,
-    opened: withFiles(base.opened),
-    ended: withFiles(base.ended),
     add: (title?, ...flags) => base.add(title, '--flow', 'short', ...flags),
     /** Adds a task and builds it, up to its review. */
     async built(files = CART, ...flags) {

@@ -36,6 +36,14 @@ export async function project({ files = {}, config = undefined, onboarded = true
     box.git('commit', '-q', '-m', 'Add the crew')
   }
   const journal = new Journal(box.dir)
+  /** Waits for something in the journal, and then for the artifacts, assignments and mail that follow from it. */
+  async function carriedOut(what, condition) {
+    const found = await crew.until(what, condition)
+    const { head } = journal.read()
+    const done = `${INBOX}/reconciled`
+    await crew.until('the files to follow the journal', () => box.exists(done) && Number(box.read(done)) >= head)
+    return found
+  }
   const crew = {
     ...box,
     configure,
@@ -73,15 +81,15 @@ export async function project({ files = {}, config = undefined, onboarded = true
         throw new Error([error.message, stdout, ...last, crew.errors()].join('\n'))
       }),
     ended: (id = 'TASK-1', outcome = 'done') =>
-      crew.until(`${id} to be ${outcome}`, () => crew.state().tasks[id]?.status === outcome),
+      carriedOut(`${id} to be ${outcome}`, () => crew.state().tasks[id]?.status === outcome),
     opened: (run) =>
-      crew.until(`${run} to be handed out`, () =>
+      carriedOut(`${run} to be handed out`, () =>
         crew
           .state()
           .tasks[run.replace(/\.[^.]+\.\d+$/, '')]?.runs.some(({ id, status }) => id === run && status === 'open'),
       ),
     asked: (kind) =>
-      crew.until(`an ask of the kind ${kind}`, () => Object.values(crew.state().asks).find((ask) => ask.kind === kind)),
+      carriedOut(`an ask of the kind ${kind}`, () => Object.values(crew.state().asks).find((ask) => ask.kind === kind)),
   }
   onTestFinished(async () => {
     const errors = crew.errors()
