@@ -12,7 +12,6 @@ import { submitReport } from '../crew/report.ts'
 import { stopCrew } from '../crew/stop.ts'
 import { submitTask, untilMoved } from '../crew/tasks.ts'
 import { pullTrigger } from '../crew/trigger.ts'
-import { catchUp } from '../crew/upkeep.ts'
 import { type Attempt, Attempts } from '../crew/views/attempts.ts'
 import { describeDelivery } from '../crew/views/mail.ts'
 import { logOf, paneOf } from '../crew/views/output.ts'
@@ -126,7 +125,6 @@ function processes(root: string): Omit<Project, Views | Steering | 'root' | 'com
         const { state, setup } = crew
         if (!canMove(state, setup, [requireTask(state, task)])) break
       }
-      await catchUp(crew)
       return history.find(id)
     },
     async killRun(typed) {

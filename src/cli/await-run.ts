@@ -6,7 +6,6 @@ import { describeState } from '../crew/headless/describe.ts'
 import { describeHappening, followRun, type Happening, happeningsOf } from '../crew/headless/follow.ts'
 import { RunHistory, type RunView } from '../crew/headless/history.ts'
 import { untilMoved } from '../crew/tasks.ts'
-import { catchUp } from '../crew/upkeep.ts'
 import { requireTask } from '../engine/select.ts'
 import { isRunByHand } from '../engine/tasks.ts'
 import { print, printable } from './output.ts'
@@ -21,7 +20,6 @@ export async function awaitRun(crew: Crew, id: string, onHappening?: (one: Happe
     if (run.waits_for && run.waits_for !== told) console.error(printable(`${id} is ${describeState(run)}.`))
     told = run.waits_for
   }
-  await catchUp(crew)
   return history.find(id)
 }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { CONFIG_FILE } from '../config/paths.ts'
 import { requireUser } from '../crew/caller.ts'
 import { Crew } from '../crew/crew.ts'
-import { catchUp, ensureTimer } from '../crew/upkeep.ts'
+import { ensureTimer, isOutOfDate } from '../crew/upkeep.ts'
 import { openTasks } from '../engine/select.ts'
 import { USER } from '../engine/state.ts'
 import { BadInput } from '../errors.ts'
@@ -49,8 +49,8 @@ export async function viewCrew(cwd: string): Promise<Crew> {
   const running = crew.asAdopted()
   if (openTasks(running.state).some(({ worktree }) => worktree?.status === 'resting'))
     await (await import('../delivery/worktree/merged.ts')).noticeMerges(running)
-  await catchUp(running)
-  ensureTimer(running)
+  if (isOutOfDate(running)) await (await import('../crew/reconcile.ts')).settle(running)
+  else ensureTimer(running)
   return crew
 }
 

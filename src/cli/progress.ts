@@ -1,6 +1,7 @@
 // Follows tasks in the user's terminal, a line for each thing that happens.
 import type { Crew } from '../crew/crew.ts'
-import { catchUp, ensureTimer } from '../crew/upkeep.ts'
+import { settleIfDue } from '../crew/reconcile.ts'
+import { ensureTimer } from '../crew/upkeep.ts'
 import { describeAsks } from '../crew/views/describe-status.ts'
 import { askViews } from '../crew/views/status.ts'
 import { tell } from '../crew/views/story.ts'
@@ -40,7 +41,7 @@ export async function followTasks(
     // Every other process of the crew may have been killed.
     if (isQuiet) ensureTimer(crew)
   }
-  await catchUp(crew)
+  await settleIfDue(crew)
 }
 
 function lineFor(event: Event, state: State, tasks: Task[]): string | undefined {

@@ -11,7 +11,7 @@ import type { Crew } from './crew.ts'
 import { ensureSupervisors } from './headless/ensure.ts'
 import { carryOut } from './outbox.ts'
 import { supervise, takeStock } from './roles/supervise.ts'
-import { ensureTimer, hasLostLaunch, markReconciled, reconciledUpTo } from './upkeep.ts'
+import { ensureTimer, hasLostLaunch, isOutOfDate, markReconciled, reconciledUpTo } from './upkeep.ts'
 import { ensureWorkers } from './workers.ts'
 
 export async function reconcile(crew: Crew): Promise<void> {
@@ -47,6 +47,12 @@ export async function settle(crew: Crew): Promise<void> {
     logFailure(crew.root, error)
     console.error(`warning: this is recorded, but not all of it has taken effect yet. ${explain(error)}`)
   }
+}
+
+/** For whoever has waited on the journal: its files follow it by a moment, or for longer if their writer dies. */
+export async function settleIfDue(crew: Crew): Promise<void> {
+  const running = crew.asAdopted()
+  if (isOutOfDate(running)) await settle(running)
 }
 
 export async function act<T>(crew: Crew, command: Command<T>): Promise<T> {

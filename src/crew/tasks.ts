@@ -7,8 +7,7 @@ import { recentTasks } from '../engine/task-table.ts'
 import { addTask, type NewTask } from '../engine/tasks.ts'
 import { lastTaskNumber } from '../git/history.ts'
 import type { Crew } from './crew.ts'
-import { act } from './reconcile.ts'
-import { catchUp } from './upkeep.ts'
+import { act, settleIfDue } from './reconcile.ts'
 
 /** Gives the new task's id. */
 export async function submitTask(crew: Crew, task: NewTask, by: string): Promise<string> {
@@ -42,6 +41,6 @@ export async function untilMoved(crew: Crew, id: string): Promise<Task> {
     const kind = dueJob(state, crew.setup, requireTask(state, id))?.kind
     if (kind !== 'shelve' && kind !== 'restore' && kind !== 'remove') break
   }
-  await catchUp(crew)
+  await settleIfDue(crew)
   return requireTask(crew.state, id)
 }

@@ -56,14 +56,8 @@ export function ensureTimer(crew: Crew): void {
 }
 
 /** Whether the files or the journal say something that is no longer so. */
-function isOutOfDate(crew: Crew): boolean {
+export function isOutOfDate(crew: Crew): boolean {
   return reconciledUpTo(crew) < crew.journal.read().head || unsettledRoles(crew).length > 0 || hasLostLaunch(crew)
-}
-
-/** The files follow the journal by a moment, or for longer if their writer dies. Whoever tells of its state does this first. */
-export async function catchUp(crew: Crew): Promise<void> {
-  const running = crew.asAdopted()
-  if (isOutOfDate(running)) await (await import('./reconcile.ts')).settle(running)
 }
 
 export function hasLostLaunch({ root, state }: Crew): boolean {

@@ -6,7 +6,8 @@ import { quote } from 'shell-quote'
 import { renderTemplate } from '../config/template.ts'
 import type { Crew } from '../crew/crew.ts'
 import { postAssignment } from '../crew/mail/assignment.ts'
-import { catchUp, ensureTimer } from '../crew/upkeep.ts'
+import { settleIfDue } from '../crew/reconcile.ts'
+import { ensureTimer } from '../crew/upkeep.ts'
 import { describeAsks, describeTasks } from '../crew/views/describe-status.ts'
 import { indented, table } from '../crew/views/layout.ts'
 import { askViews } from '../crew/views/status.ts'
@@ -67,7 +68,7 @@ export async function findManualRun(crew: Crew, id: string | undefined, waits: b
 }
 
 export async function handOut(crew: Crew, run: ManualRun): Promise<Handout> {
-  await catchUp(crew)
+  await settleIfDue(crew)
   const { root, setup, state } = crew
   const file = join(root, runFile(run, 'md'))
   // Somebody may have removed it.

@@ -8,6 +8,7 @@ import type { AgentName } from '../../engine/setup.ts'
 import type { Run } from '../../engine/state.ts'
 import { eventIn, tailOf } from '../../inbox/run-log.ts'
 import type { Crew } from '../crew.ts'
+import { settleIfDue } from '../reconcile.ts'
 import { ensureTimer } from '../upkeep.ts'
 import type { RunHistory, RunView } from './history.ts'
 
@@ -52,14 +53,19 @@ export function describeHappening({ event, agent }: Happening): string[] {
 /** The run, again and again, until it is over and its process has gone, or it cannot go on without the user. */
 export async function* followRun(crew: Crew, history: RunHistory, id: string): AsyncGenerator<RunView> {
   let lookedAt = Date.now()
-  for await (const state of crew.follow(LOOK_MS)) {
-    const run = history.find(id)
-    yield run
-    const isHeld = !isOnDuty(state, run.role) || isStoppedByBudget(state, run.task)
-    const hasProcess = run.processes.some(({ ended }) => !ended)
-    if (!hasProcess && (run.ended || isHeld)) return
-    if (Date.now() - lookedAt < TIMER_MS) continue
-    lookedAt = Date.now()
-    ensureTimer(crew)
+  try {
+    for await (const state of crew.follow(LOOK_MS)) {
+      const run = history.find(id)
+      yield run
+      const isHeld = !isOnDuty(state, run.role) || isStoppedByBudget(state, run.task)
+      const hasProcess = run.processes.some(({ ended }) => !ended)
+      if (!hasProcess && (run.ended || isHeld)) return
+      if (Date.now() - lookedAt < TIMER_MS) continue
+      lookedAt = Date.now()
+      ensureTimer(crew)
+    }
+  } finally {
+    // Also for a caller that leaves early.
+    await settleIfDue(crew)
   }
 }
