@@ -28,11 +28,12 @@ export interface CommandSpec {
   summary: string
   options?: OptionSpec[]
   example: string
+  /** Unless this is false, the usual `--json` is added to the options. */
+  json?: false
   /** Absent for a parent of other commands. */
   load?: () => Promise<{ run: Handler }>
 }
 
-export const jsonOption: OptionSpec = { flags: '--json', description: 'print JSON' }
 export const bodyFileOption: OptionSpec = {
   flags: '--body-file <file>',
   description: 'take the text from a file, or from stdin with -',

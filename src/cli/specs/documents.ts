@@ -1,5 +1,5 @@
 import { FORGES } from '../../engine/setup/setup.ts'
-import { bodyFileOption, type CommandSpec, jsonOption } from '../spec.ts'
+import { bodyFileOption, type CommandSpec } from '../spec.ts'
 
 export const documentCommands: CommandSpec[] = [
   {
@@ -10,7 +10,6 @@ export const documentCommands: CommandSpec[] = [
       { flags: '--goal <text>', description: 'plan from this text instead of a file' },
       { flags: '--focus <text>', description: 'plan only this part of the PRD' },
       { flags: '-d, --detach', description: 'return at once' },
-      jsonOption,
     ],
     example: 'agentcrew plan docs/PRD.md --focus "Only the cart"',
     load: () => import('../commands/plan.ts'),
@@ -19,7 +18,7 @@ export const documentCommands: CommandSpec[] = [
     name: 'graph',
     args: '[path-or-id...]',
     summary: 'Validate the tickets and show their dependency order',
-    options: [{ flags: '--html <file>', description: 'also draw the graph, as one self-contained page' }, jsonOption],
+    options: [{ flags: '--html <file>', description: 'also draw the graph, as one self-contained page' }],
     example: 'agentcrew graph docs/prd/01-auth --html auth.html',
     load: () => import('../commands/graph.ts'),
   },
@@ -43,7 +42,6 @@ export const documentCommands: CommandSpec[] = [
       },
       { flags: '-d, --detach', description: 'return at once (the default without a terminal)', conflicts: ['wait'] },
       { flags: '--dry-run', description: 'show which tickets would start' },
-      jsonOption,
     ],
     example: 'agentcrew start docs/prd/01-cart --autonomous --lanes 4',
     load: () => import('../commands/start.ts'),
@@ -52,10 +50,7 @@ export const documentCommands: CommandSpec[] = [
     name: 'verify',
     args: '[path-or-id...]',
     summary: 'Find the commit of each ticket or task, and run the checks on a clean checkout of the branch',
-    options: [
-      { flags: '--local', description: 'verify your local branch instead of the one on the forge' },
-      jsonOption,
-    ],
+    options: [{ flags: '--local', description: 'verify your local branch instead of the one on the forge' }],
     example: 'agentcrew verify CART-1',
     load: () => import('../commands/verify.ts'),
   },
@@ -73,7 +68,6 @@ export const documentCommands: CommandSpec[] = [
       { flags: '--no-merge', description: 'open the request without merging it' },
       { flags: '--allow-deletions', description: 'allow a change that deletes far more lines than it adds' },
       { flags: '--dry-run', description: 'show what would be sent' },
-      jsonOption,
     ],
     example: 'agentcrew pr --title "Amend the cart tickets"',
     load: () => import('../commands/pr.ts'),

@@ -1,4 +1,4 @@
-import { type CommandSpec, jsonOption } from '../spec.ts'
+import type { CommandSpec } from '../spec.ts'
 
 export const exportCommands: CommandSpec[] = [
   {
@@ -8,7 +8,6 @@ export const exportCommands: CommandSpec[] = [
     options: [
       { flags: '--plugin', description: 'for claude: write a plugin, and nothing in .claude/' },
       { flags: '--dry-run', description: 'show what would be written' },
-      jsonOption,
     ],
     example: 'agentcrew export cursor --dry-run',
     load: () => import('../commands/export.ts'),
@@ -20,7 +19,6 @@ export const exportCommands: CommandSpec[] = [
     options: [
       { flags: '--wait', description: 'wait until a manual run is open or the crew needs you' },
       { flags: '--no-prompt', description: "omit the role's prompt" },
-      jsonOption,
     ],
     example: 'agentcrew assignment TASK-1 --wait',
     load: () => import('../commands/assignment.ts'),

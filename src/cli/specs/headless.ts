@@ -1,5 +1,5 @@
 import { EVAL_DEFAULTS } from '../flags.ts'
-import { type CommandSpec, jsonOption } from '../spec.ts'
+import type { CommandSpec } from '../spec.ts'
 
 export const headlessCommands: CommandSpec[] = [
   {
@@ -12,7 +12,6 @@ export const headlessCommands: CommandSpec[] = [
       { flags: '-f, --follow', description: 'like --wait, and also print messages and tool calls as they happen' },
       { flags: '-d, --detach', description: "print the run's id and return at once", conflicts: ['wait', 'follow'] },
       { flags: '--max-budget-usd <amount>', description: 'fail the run when it has cost this much (Claude Code only)' },
-      jsonOption,
     ],
     example: 'agentcrew run qa --prompt "Which routes have no test?" --follow',
     load: () => import('../commands/run.ts'),
@@ -23,7 +22,6 @@ export const headlessCommands: CommandSpec[] = [
     summary: 'List headless runs. `runs ID` shows one, `runs ID events` prints its events, `runs kill ID` ends it',
     options: [
       { flags: '-f, --follow', description: "print the run's output until it ends, and exit 1 unless it passed" },
-      jsonOption,
     ],
     example: 'agentcrew runs RUN-1 --follow',
     load: () => import('../commands/runs.ts'),
@@ -40,7 +38,6 @@ export const headlessCommands: CommandSpec[] = [
       },
       { flags: '--fresh', description: 'forget the cases and results of earlier evals' },
       { flags: '-y, --yes', description: 'start without asking' },
-      jsonOption,
     ],
     example: 'agentcrew eval --last 10',
     load: () => import('../commands/eval.ts'),

@@ -21,14 +21,20 @@ const byTopic: Record<string, CommandSpec[]> = {
   'Other tools': exportCommands,
 }
 
+function withJsonOption(spec: CommandSpec): CommandSpec {
+  const { load, json = true, options = [] } = spec
+  return load && json ? { ...spec, options: [...options, { flags: '--json', description: 'print JSON' }] } : spec
+}
+
 const topLevelName = ({ name }: CommandSpec): string => name.replace(/ .*/, '')
 const allCommands = Object.values(byTopic).flat()
 const daily = DAILY_COMMANDS.flatMap((name) => allCommands.filter((spec) => topLevelName(spec) === name))
+const withoutDaily = (specs: CommandSpec[]): CommandSpec[] => specs.filter((spec) => !daily.includes(spec))
 
 /** The headings of `--help`: the commands of daily use, then the others by topic. */
 export const commandGroups: Record<string, CommandSpec[]> = {
-  'Daily use': daily,
+  'Daily use': daily.map(withJsonOption),
   ...Object.fromEntries(
-    Object.entries(byTopic).map(([topic, specs]) => [topic, specs.filter((spec) => !daily.includes(spec))]),
+    Object.entries(byTopic).map(([topic, specs]) => [topic, withoutDaily(specs).map(withJsonOption)]),
   ),
 }

@@ -1,5 +1,5 @@
 import { FORGES } from '../../engine/setup/setup.ts'
-import { type CommandSpec, jsonOption } from '../spec.ts'
+import type { CommandSpec } from '../spec.ts'
 
 export const setupCommands: CommandSpec[] = [
   {
@@ -42,12 +42,12 @@ export const setupCommands: CommandSpec[] = [
       { flags: '--dry-run', description: 'print the plan for the defaults and write nothing' },
     ],
     example: 'agentcrew init --yes --roles architect,techwriter',
+    json: false,
     load: () => import('../commands/init.ts'),
   },
   {
     name: 'detect',
     summary: "Show the repository's stack and commands, with the evidence for each",
-    options: [jsonOption],
     example: 'agentcrew detect --json',
     load: () => import('../commands/detect.ts'),
   },
@@ -63,7 +63,6 @@ export const setupCommands: CommandSpec[] = [
         conflicts: ['check', 'force'],
       },
       { flags: '--force', description: 'replace edited files too, keeping a backup of each' },
-      jsonOption,
     ],
     example: 'agentcrew sync --check',
     load: () => import('../commands/sync.ts'),
@@ -74,7 +73,6 @@ export const setupCommands: CommandSpec[] = [
     options: [
       { flags: '--live', description: 'also try your agent CLIs, with a scripted model or a handshake, at no cost' },
       { flags: '--checks', description: 'also run the setup command and the checks on your latest commit' },
-      jsonOption,
     ],
     example: 'agentcrew doctor',
     load: () => import('../commands/doctor.ts'),
@@ -82,21 +80,18 @@ export const setupCommands: CommandSpec[] = [
   {
     name: 'roles',
     summary: 'List the roles and flows, and say why a role is disabled',
-    options: [jsonOption],
     example: 'agentcrew roles --json',
     load: () => import('../commands/roles.ts'),
   },
   {
     name: 'presets',
     summary: 'List the presets, and say when to choose each',
-    options: [jsonOption],
     example: 'agentcrew presets',
     load: () => import('../commands/presets.ts'),
   },
   {
     name: 'domains',
     summary: 'List the domains and the job that each role has in them',
-    options: [jsonOption],
     example: 'agentcrew domains --json',
     load: () => import('../commands/domains.ts'),
   },
@@ -106,6 +101,7 @@ export const setupCommands: CommandSpec[] = [
     summary: 'Print a shell completion script',
     // The bash of macOS, 3.2, reads nothing from `source <(...)`.
     example: 'eval "$(agentcrew completion bash)"',
+    json: false,
     load: () => import('../commands/completion.ts'),
   },
 ]

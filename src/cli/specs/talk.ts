@@ -1,13 +1,10 @@
-import { bodyFileOption, type CommandSpec, jsonOption } from '../spec.ts'
+import { bodyFileOption, type CommandSpec } from '../spec.ts'
 
 export const talkCommands: CommandSpec[] = [
   {
     name: 'status',
     summary: 'Show what needs you, who is doing what, and what has happened since you last looked',
-    options: [
-      { flags: '--watch', description: 'keep updating; with --json, print one line for each change' },
-      jsonOption,
-    ],
+    options: [{ flags: '--watch', description: 'keep updating; with --json, print one line for each change' }],
     example: 'agentcrew status --watch',
     load: () => import('../commands/status.ts'),
   },
@@ -15,14 +12,13 @@ export const talkCommands: CommandSpec[] = [
     name: 'send',
     args: '<role> [text...]',
     summary: 'Send a role a message',
-    options: [bodyFileOption, { flags: '--wait', description: "wait for the role's reply, and print it" }, jsonOption],
+    options: [bodyFileOption, { flags: '--wait', description: "wait for the role's reply, and print it" }],
     example: 'agentcrew send teamlead "Make the export a CSV file, not JSON"',
     load: () => import('../commands/send.ts'),
   },
   {
     name: 'asks',
     summary: 'List the questions and approvals that are waiting for you',
-    options: [jsonOption],
     example: 'agentcrew asks',
     load: () => import('../commands/asks.ts'),
   },
@@ -30,14 +26,12 @@ export const talkCommands: CommandSpec[] = [
     name: 'answer',
     args: '<ask> <answer...>',
     summary: 'Answer a question or an approval with yes, no or your own text',
-    options: [jsonOption],
     example: 'agentcrew answer ASK-1 yes',
     load: () => import('../commands/answer.ts'),
   },
   {
     name: 'cost',
     summary: 'Show tokens and cost by role, task and day',
-    options: [jsonOption],
     example: 'agentcrew cost --json',
     load: () => import('../commands/cost.ts'),
   },
@@ -50,6 +44,7 @@ export const talkCommands: CommandSpec[] = [
       { flags: '--new-token', description: 'replace the token, so that earlier addresses stop working' },
     ],
     example: 'agentcrew ui --open',
+    json: false,
     load: () => import('../commands/ui.ts'),
   },
   {
@@ -61,6 +56,7 @@ export const talkCommands: CommandSpec[] = [
       { flags: '--json', description: 'has no effect: the output is always JSON' },
     ],
     example: 'agentcrew events --since 120 --follow',
+    json: false,
     load: () => import('../commands/events.ts'),
   },
 ]

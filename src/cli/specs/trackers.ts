@@ -1,6 +1,6 @@
 import { FORGES } from '../../engine/setup/setup.ts'
 import { SWEEP_DEFAULTS } from '../flags.ts'
-import { type CommandSpec, jsonOption } from '../spec.ts'
+import type { CommandSpec } from '../spec.ts'
 
 export const trackerCommands: CommandSpec[] = [
   {
@@ -22,7 +22,6 @@ export const trackerCommands: CommandSpec[] = [
       { flags: '--autonomous', description: 'land or merge without asking', conflicts: ['supervised'] },
       { flags: '--report <file>', description: 'write the report to this file as well' },
       { flags: '--dry-run', description: 'show which issues would be taken' },
-      jsonOption,
     ],
     example: 'agentcrew sweep --limit 5 --max-budget-usd 15',
     load: () => import('../commands/sweep.ts'),
@@ -30,7 +29,7 @@ export const trackerCommands: CommandSpec[] = [
   {
     name: 'tracker',
     summary: 'Update the issue tracker with the current state of the tasks',
-    options: [{ flags: '--take', description: 'also start tasks for the matching issues' }, jsonOption],
+    options: [{ flags: '--take', description: 'also start tasks for the matching issues' }],
     example: 'agentcrew tracker --take',
     load: () => import('../commands/tracker.ts'),
   },
@@ -45,7 +44,6 @@ export const trackerCommands: CommandSpec[] = [
         choices: [...FORGES],
       },
       { flags: '--dry-run', description: 'show what would change' },
-      jsonOption,
     ],
     example: 'agentcrew publish docs/prd/01-cart --dry-run',
     load: () => import('../commands/publish.ts'),
@@ -59,7 +57,7 @@ export const trackerCommands: CommandSpec[] = [
     name: 'connect asana',
     args: '[url]',
     summary: 'Mirror the tickets as subtasks of an Asana task; without a URL, update the mirror',
-    options: [{ flags: '--off', description: 'stop mirroring, and leave the subtasks as they are' }, jsonOption],
+    options: [{ flags: '--off', description: 'stop mirroring, and leave the subtasks as they are' }],
     example: 'agentcrew connect asana https://app.asana.com/1/100/project/200/task/300',
     load: () => import('../commands/connect-asana.ts'),
   },
@@ -70,7 +68,6 @@ export const trackerCommands: CommandSpec[] = [
     options: [
       { flags: '--token-file <file>', description: 'take an access token from a file, or from stdin with -' },
       { flags: '--off', description: 'stop pushing, and forget the topic' },
-      jsonOption,
     ],
     example: 'agentcrew connect ntfy https://ntfy.sh',
     load: () => import('../commands/connect-ntfy.ts'),

@@ -1,4 +1,4 @@
-import { bodyFileOption, type CommandSpec, jsonOption } from '../spec.ts'
+import { bodyFileOption, type CommandSpec } from '../spec.ts'
 
 export const workCommands: CommandSpec[] = [
   { name: 'task', summary: 'Add, inspect, amend, cancel, retry or undo tasks', example: 'agentcrew task list' },
@@ -33,7 +33,6 @@ export const workCommands: CommandSpec[] = [
         flags: '--wait',
         description: 'launch the roles that the task needs, wait for it, and exit 0 only if it is done',
       },
-      jsonOption,
     ],
     example: 'agentcrew task add "Add a CSV export" --body-file brief.md --scope "src/**"',
     load: () => import('../commands/task-add.ts'),
@@ -41,7 +40,6 @@ export const workCommands: CommandSpec[] = [
   {
     name: 'task list',
     summary: 'List all tasks, including finished ones',
-    options: [jsonOption],
     example: 'agentcrew task list --json',
     load: () => import('../commands/task-list.ts'),
   },
@@ -49,7 +47,6 @@ export const workCommands: CommandSpec[] = [
     name: 'task show',
     args: '<id>',
     summary: "Show a task's history and reports",
-    options: [jsonOption],
     example: 'agentcrew task show TASK-1',
     load: () => import('../commands/task-show.ts'),
   },
@@ -57,7 +54,6 @@ export const workCommands: CommandSpec[] = [
     name: 'task diff',
     args: '<id>',
     summary: "Print a task's change as a patch, whether it is being built, has landed or was cancelled",
-    options: [jsonOption],
     example: 'agentcrew task diff TASK-1',
     load: () => import('../commands/task-diff.ts'),
   },
@@ -74,7 +70,6 @@ export const workCommands: CommandSpec[] = [
         description: 'withdraw an acceptance row, named by its number or by words that only it has',
         repeatable: true,
       },
-      jsonOption,
     ],
     example: 'agentcrew task amend TASK-1 "Actually, use semicolons" --drop-row commas',
     load: () => import('../commands/task-amend.ts'),
@@ -83,7 +78,6 @@ export const workCommands: CommandSpec[] = [
     name: 'task cancel',
     args: '<id>',
     summary: 'Cancel a task. Its changes stay on its branch',
-    options: [jsonOption],
     example: 'agentcrew task cancel TASK-1',
     load: () => import('../commands/task-cancel.ts'),
   },
@@ -91,7 +85,6 @@ export const workCommands: CommandSpec[] = [
     name: 'task retry',
     args: '<id> [guidance...]',
     summary: 'Retry a stuck, failed or cancelled task, keeping its changes',
-    options: [jsonOption],
     example: 'agentcrew task retry TASK-1 "Mock the clock in that test"',
     load: () => import('../commands/task-retry.ts'),
   },
@@ -99,7 +92,6 @@ export const workCommands: CommandSpec[] = [
     name: 'task undo',
     args: '<id>',
     summary: 'Revert a landed task in a new commit, once the checks pass without it. It uses no model',
-    options: [jsonOption],
     example: 'agentcrew task undo TASK-1',
     load: () => import('../commands/task-undo.ts'),
   },
@@ -109,6 +101,7 @@ export const workCommands: CommandSpec[] = [
     summary: "Open a shell in a task's files, or run its dev server",
     options: [{ flags: '--serve', description: 'run the dev server there, until Ctrl-C' }],
     example: 'agentcrew try TASK-1 --serve',
+    json: false,
     load: () => import('../commands/try.ts'),
   },
   {
@@ -139,7 +132,6 @@ export const workCommands: CommandSpec[] = [
         description: 'for a review: a doubt that you pass the change with',
         repeatable: true,
       },
-      jsonOption,
     ],
     example: 'agentcrew report TASK-1.build.1 --verdict pass --body-file ~/notes.md',
     load: () => import('../commands/report.ts'),
