@@ -7,6 +7,7 @@ import { planEval, runEval, withEval } from '../../eval/eval.ts'
 import { resultsOf } from '../../eval/results.ts'
 import { BadInput, JobFailed } from '../../system/errors.ts'
 import { EVAL_DEFAULTS, readFlag } from '../flags.ts'
+import { abortOnSignals } from '../interrupt.ts'
 import { hasTerminal, print, printError, show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
@@ -18,7 +19,6 @@ interface Flags {
   yes?: boolean
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 const RESUME = 'Run `agentcrew eval` again, without --fresh, to go on from here.'
 
 export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
@@ -30,10 +30,7 @@ export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
   }
   const user = await asUser(openCrew(cwd), 'run an eval')
   const log = flags.json ? printError : print
-  const interrupted = new AbortController()
-  const interrupt = (): void => interrupted.abort()
-  const { signal } = interrupted
-  for (const name of SIGNALS) process.on(name, interrupt)
+  const signal = abortOnSignals('on')
   try {
     await withEval({ user, signal, log }, async (context) => {
       const plan = await planEval(context, options)
@@ -54,8 +51,6 @@ export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
     // Ctrl-C also ends whichever program is running, which then fails in its own way.
     if (signal.aborted || (error as Error).name === 'ExitPromptError') throw new JobFailed('Interrupted.', RESUME)
     throw error
-  } finally {
-    for (const name of SIGNALS) process.off(name, interrupt)
   }
 }
 

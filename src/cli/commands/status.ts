@@ -4,6 +4,7 @@ import { callerIn } from '../../runtime/caller.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { describeStatus, isIdle } from '../../views/describe-status.ts'
 import { statusOf } from '../../views/status.ts'
+import { abortOnSignals } from '../interrupt.ts'
 import { hasTerminal, print, show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
@@ -28,11 +29,9 @@ export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
 
 /** Redraws a terminal, so that elapsed times stay current. Other outputs get each new status once. */
 async function follow(crew: Crew, flags: Flags): Promise<void> {
-  const interrupted = new AbortController()
-  process.once('SIGINT', () => interrupted.abort())
   const redraws = process.stdout.isTTY && !flags.json
   let last = ''
-  for await (const _ of crew.follow(1000, interrupted.signal)) {
+  for await (const _ of crew.follow(1000, abortOnSignals('once', ['SIGINT']))) {
     const status = statusOf(crew)
     const text = redraws ? describeStatus(status) : JSON.stringify(status)
     if (text === last) continue

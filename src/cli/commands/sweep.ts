@@ -14,6 +14,7 @@ import type { Crew } from '../../runtime/crew.ts'
 import { BadInput, tryOr } from '../../system/errors.ts'
 import { writeFile } from '../../system/files.ts'
 import { readFlag, SWEEP_DEFAULTS } from '../flags.ts'
+import { abortOnSignals } from '../interrupt.ts'
 import { printable, show, warn } from '../output.ts'
 import { createFollower } from '../progress.ts'
 import type { Invocation } from '../spec.ts'
@@ -43,11 +44,10 @@ export async function run({ cwd, flags }: Invocation<Flags>): Promise<number> {
   if (copy && tryOr(['ENOENT', 'EISDIR', 'ENOTDIR'], true, () => appendFileSync(copy, '')))
     throw new BadInput(`The report cannot be written to ${copy}.`, 'Name a file in a folder that exists.')
 
-  const interrupt = new AbortController()
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupt.abort())
+  const signal = abortOnSignals('once')
   // Keep stdout for the report alone, so that cron can mail it.
   const follow = createFollower(crew, { json: true })
-  const pass = await sweep(crew, plan, { signal: interrupt.signal, warn, follow })
+  const pass = await sweep(crew, plan, { signal, warn, follow })
   const sweepReport = buildSweepReport(crew, pass)
   const text = printable(describeSweepReport(sweepReport))
   const file = inboxPath(crew.root, 'sweeps', `${sweepReport.started.replaceAll(':', '')}.md`)

@@ -11,6 +11,7 @@ import type { Plan } from '../../setup/scaffold/plan.ts'
 import { planSync } from '../../setup/scaffold/sync.ts'
 import { watchConfig } from '../../setup/scaffold/watch.ts'
 import { UserError } from '../../system/errors.ts'
+import { abortOnSignals } from '../interrupt.ts'
 import { show, warn } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
@@ -49,10 +50,9 @@ function outcomeOf(plan: Plan, { check, force }: Flags): string {
 
 async function follow(root: string, flags: Flags): Promise<number> {
   requireConfig(root)
-  const stop = new AbortController()
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => stop.abort())
+  const signal = abortOnSignals('once', ['SIGINT', 'SIGTERM'])
   console.error(`Watching ${CONFIG_FILE} and the flows. Ctrl-C stops.`)
-  await watchConfig(root, stop.signal, async () => {
+  await watchConfig(root, signal, async () => {
     try {
       await syncOnce(root, flags)
     } catch (error) {

@@ -2,21 +2,19 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { asUser, openCrewForReading } from '../../app/open-crew.ts'
 import { gitEnv } from '../../git/git.ts'
-import type { Lane } from '../../lanes/paths.ts'
-import { variablesFor } from '../../lanes/paths.ts'
+import { type Lane, variablesFor } from '../../lanes/paths.ts'
 import { startServer } from '../../pipeline/serve/dev-server.ts'
 import { withTaskLane } from '../../pipeline/workspace/try-task.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { JobFailed } from '../../system/errors.ts'
+import { abortOnSignals } from '../interrupt.ts'
 import { print, printable, printError } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
 export async function run({ cwd, args: [id = ''], flags }: Invocation<{ serve?: boolean }>): Promise<number> {
   const crew = await asUser(openCrewForReading(cwd), 'try a task')
   // Commands run in a process group of their own, which Ctrl-C does not reach.
-  const interrupt = new AbortController()
-  const { signal } = interrupt
-  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, () => interrupt.abort())
+  const signal = abortOnSignals('on')
   const work = (lane: Lane): Promise<number> => (flags.serve ? serve(crew, lane, signal) : openShell(crew, lane))
   return withTaskLane(crew, id, { signal, log: printError }, work).catch((error: unknown) => {
     throw error instanceof Error && error.name === 'AbortError' ? new JobFailed('Interrupted.') : error

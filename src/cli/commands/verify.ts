@@ -16,10 +16,11 @@ import type { Ticket } from '../../tickets/documents/tickets.ts'
 import { readTicketOverview } from '../../tickets/overview.ts'
 import { checkCommit, findCommits, plainTasksAmong } from '../../tickets/verify.ts'
 import { describeSmokeTest, smokeTestOf } from '../../views/delivery.ts'
+import { abortOnSignals } from '../interrupt.ts'
 import { show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-export async function run({ cwd, args, flags }: Invocation<{ local?: boolean; json?: boolean }>): Promise<number> {
+export async function run({ cwd, args, flags }: Invocation<{ local?: boolean }>): Promise<number> {
   const crew = await asUser(openCrew(cwd), 'verify a delivery')
   const { root, setup } = crew
   const target = await chooseTarget(root, setup)
@@ -39,10 +40,9 @@ export async function run({ cwd, args, flags }: Invocation<{ local?: boolean; js
   }))
   const left = rows.flatMap(({ id, left }) => left.map((text) => `${id}: ${text}`))
   // The checks run in a process group of their own, which Ctrl-C does not reach.
-  const interrupt = new AbortController()
-  process.once('SIGINT', () => interrupt.abort())
-  const { verdict, body } = await checkCommit(crew, tip, delivered, interrupt.signal).catch((error: unknown) => {
-    throw interrupt.signal.aborted ? new JobFailed('Interrupted, so nothing is verified.') : error
+  const signal = abortOnSignals('once', ['SIGINT'])
+  const { verdict, body } = await checkCommit(crew, tip, delivered, signal).catch((error: unknown) => {
+    throw signal.aborted ? new JobFailed('Interrupted, so nothing is verified.') : error
   })
   const isComplete = proofs.every(({ state }) => state === 'delivered' || state === 'ticked by hand')
   const ok = verdict === 'pass' && isComplete && !left.length
