@@ -2,10 +2,10 @@
 // holds no diff and no output.
 
 import { createHmac } from 'node:crypto'
-import { ASK_LABELS } from '../engine/decide/ask-labels.ts'
 import { openFindings } from '../engine/runs/findings.ts'
 import { howToPass } from '../engine/runs/runs.ts'
 import { type Ask, type AskKind, allowancesOf } from '../engine/state/ask.ts'
+import { ASK_LABELS } from '../engine/state/ask-labels.ts'
 import type { CrewContext } from '../engine/state/decision.ts'
 import { listPaths } from '../engine/state/paths.ts'
 import { isGrantForFinding } from '../engine/state/proof.ts'
@@ -33,7 +33,7 @@ export function sign(key: string, { id, since }: Ask, purpose: Answer | 'push'):
 
 export function pushFor({ state, setup }: CrewContext, ask: Ask, key: string): Push & { id: string } {
   const task = state.tasks[ask.task ?? '']
-  const [about, yes, no] = ASK_LABELS[ask.kind]
+  const { about, yes, no } = ASK_LABELS[ask.kind]
   const [firstLine = '', ...rest] = ask.text.trim().split('\n')
   const isPlain = hasPlainText(ask)
   const lines = [

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { ASK_LABELS } from '../../src/engine/decide/ask-labels.ts'
+import { ASK_LABELS } from '../../src/engine/state/ask-labels.ts'
 import { fingerprintOf } from '../../src/engine/state/changes.ts'
 import { grantFor } from '../../src/engine/tasks/allowances.ts'
 import { grantToRun } from '../../src/engine/tasks/checks.ts'

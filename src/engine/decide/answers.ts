@@ -9,6 +9,7 @@ import { isKeyOfTest, openFindings, USER_REASON, unacceptedFailures } from '../r
 import { declineRetry } from '../runs/headless.ts'
 import { completeRun, howToPass } from '../runs/runs.ts'
 import { type Allowance, type Ask, type AskKind, allowancesOf } from '../state/ask.ts'
+import { ASK_LABELS } from '../state/ask-labels.ts'
 import type { Decision } from '../state/decision.ts'
 import { normalizeText } from '../state/mail-limits.ts'
 import {
@@ -55,19 +56,6 @@ const CHOICES: Record<AskKind, string> = {
   chatter: 'yes lets them go on, and no keeps them cut off until work moves',
   runaway: 'yes lets it go on, and no leaves it resting',
 }
-const YES_OR_NO: AskKind[] = [
-  'children',
-  'forge',
-  'closed',
-  'workspace',
-  'budget',
-  'login',
-  'crash',
-  'errors',
-  'limit',
-  'chatter',
-  'runaway',
-]
 
 /** The asks for which only a plain yes is consent, and what any other text counts as. */
 const NON_YES_MEANING: Partial<Record<AskKind, string>> = {
@@ -137,20 +125,13 @@ export function answerAsk(d: Decision, id: string, text: string): Ask {
     )
   }
   const always = isAlways(ask, text)
-  if (always && !allowancesOf(ask).length) {
-    throw new BadInput(
-      `${ask.id} has no allowance that always could keep in the config: ${choicesOf(ask)}.`,
-      `Run \`agentcrew answer ${ask.id} yes\`, or no.`,
-    )
-  }
+  const refusal = (problem: string): BadInput =>
+    new BadInput(`${problem}: ${choicesOf(ask)}.`, `Run \`agentcrew answer ${ask.id} yes\`, or no.`)
+  if (always && !allowancesOf(ask).length)
+    throw refusal(`${ask.id} has no allowance that always could keep in the config`)
   const answer = always ? 'yes' : parseAnswer(text)
   const isChoice = answer === 'yes' || answer === 'no' || isLocalAnswer(ask, answer) || isDoneAnswer(ask, answer)
-  if (!answer || (YES_OR_NO.includes(ask.kind) && !isChoice)) {
-    throw new BadInput(
-      `That does not answer ${ask.id}: ${choicesOf(ask)}.`,
-      `Run \`agentcrew answer ${ask.id} yes\`, or no.`,
-    )
-  }
+  if (!answer || (!ASK_LABELS[ask.kind].words && !isChoice)) throw refusal(`That does not answer ${ask.id}`)
   if (NON_YES_MEANING[ask.kind] && answer !== 'yes' && STARTS_LIKE_YES.test(answer)) {
     throw new BadInput(
       `That begins like a yes, but anything other than a plain yes would count as ${NON_YES_MEANING[ask.kind]}. ${ask.id} stays open.`,

@@ -1,31 +1,8 @@
 // Asks: the crew's questions to the user.
 import type { ProcessId } from '../../system/process-id.ts'
+import type { ASK_LABELS } from './ask-labels.ts'
 
-export type AskKind =
-  | 'bound'
-  | 'failed'
-  | 'blocked'
-  | 'unverified'
-  | 'approval'
-  | 'baseline'
-  | 'step'
-  | 'drafts'
-  | 'children'
-  | 'merge'
-  | 'forge'
-  | 'closed'
-  | 'stall'
-  | 'workspace'
-  | 'budget'
-  | 'question'
-  | 'permission'
-  | 'startup'
-  | 'login'
-  | 'crash'
-  | 'errors'
-  | 'limit'
-  | 'chatter'
-  | 'runaway'
+export type AskKind = keyof typeof ASK_LABELS
 
 /** An entry for the config's `sandbox`, its `required_env` or a role's `allow`. The answer `always` saves it there. */
 export interface Allowance {

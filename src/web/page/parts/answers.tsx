@@ -1,7 +1,7 @@
 // The buttons and the field with which an ask is answered. No button drops typed words without saying so.
 import type { VNode } from 'preact'
 import type { AskView } from '../../../api/types.ts'
-import { ASK_LABELS, THIRD_ANSWERS } from '../../../engine/decide/ask-labels.ts'
+import { ASK_LABELS, THIRD_ANSWERS } from '../../../engine/state/ask-labels.ts'
 import { ApiError, path, post, toApiError } from '../api-client.ts'
 import { sanitizeText } from '../format.ts'
 import { type Action, useAction, useDraft, usePage } from '../hooks.ts'
@@ -24,7 +24,7 @@ const PLAIN_ANSWER = /^(y|yes|ok|n|no)[.!]?$/i
 
 export function Answers({ ask }: { ask: AskView }): VNode {
   const { id, kind, since, allowances } = ask
-  const [, yes = '', no = '', inWords] = ASK_LABELS[kind]
+  const { yes = '', no = '', words: inWords } = ASK_LABELS[kind]
   const kept = allowances?.map(({ value }) => sanitizeText(value)).join(', ')
   const third = kept ? { word: 'always', label: `Always allow ${kept}` } : THIRD_ANSWERS[kind]
   const [draft, setDraft] = useDraft(`${id} ${since}`)
@@ -96,7 +96,9 @@ function Answer({ ask, action, word, words, label, givesUp }: AnswerProps): VNod
       work={work}
     >
       {givesUp && <p>The task goes no further, and those that need it are skipped. A retry brings both back.</p>}
-      {dropsWords && <p>Nobody will read what you typed. To send it, go back and press “{ASK_LABELS[ask.kind][3]}”.</p>}
+      {dropsWords && (
+        <p>Nobody will read what you typed. To send it, go back and press “{ASK_LABELS[ask.kind].words}”.</p>
+      )}
     </Confirm>
   )
 }
@@ -109,6 +111,6 @@ async function send({ id, kind }: AskView, answer: string): Promise<string> {
     // For these the server advises a command, where the page has a button.
     if (status === 404) throw new ApiError(`${id} is no longer open.`, status)
     if (status !== 400 || answer === 'yes') throw error
-    throw new ApiError(message, status, `Press “${ASK_LABELS[kind][1]}”, or give only what should change.`)
+    throw new ApiError(message, status, `Press “${ASK_LABELS[kind].yes}”, or give only what should change.`)
   }
 }

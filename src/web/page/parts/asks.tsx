@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { AskView } from '../../../api/types.ts'
-import { ASK_LABELS } from '../../../engine/decide/ask-labels.ts'
+import { ASK_LABELS } from '../../../engine/state/ask-labels.ts'
 import { cost, sanitizeText } from '../format.ts'
 import { usePage } from '../hooks.ts'
 import { hrefOf } from '../route.ts'
@@ -32,7 +32,7 @@ export function NeedsYou({ asks }: { asks: AskView[] }): VNode | null {
 
 function Ask({ ask }: { ask: AskView }): VNode {
   const { snapshot } = usePage()
-  const [about, yes] = ASK_LABELS[ask.kind]
+  const { about, yes } = ASK_LABELS[ask.kind]
   const task = snapshot.tasks.find(({ id }) => id === ask.task)
   const runs = snapshot.runs.filter((run) => run.task === ask.task && run.verdict).slice(-RUNS_SHOWN)
   // The heading has the title already.
