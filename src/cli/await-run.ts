@@ -1,7 +1,7 @@
 // Waits for a headless run to end, for `run` and `runs --follow`.
 
 import { hasWork } from '../engine/state/changes.ts'
-import { asksWhere, isOpen } from '../engine/state/select.ts'
+import { asksOf, isOpen } from '../engine/state/select.ts'
 import { shortName } from '../git/history.ts'
 import { waitForLaneCleanup } from '../pipeline/tasks.ts'
 import type { Crew } from '../runtime/crew.ts'
@@ -36,7 +36,7 @@ export async function describeEnd(crew: Crew, run: RunView): Promise<string> {
   const task = await waitForLaneCleanup(crew, run.task)
   const isUncommitted = task.status === 'done' && run.files.length > 0 && task.kind === 'run'
   const branch = !isOpen(task) && task.status !== 'done' && hasWork(task) && task.worktree?.branch
-  const [ask] = asksWhere(crew.state, (open) => open.task === task.id && open.kind === 'workspace')
+  const [ask] = asksOf(crew.state, task.id, 'workspace')
   return [
     run.ended ? `${run.id} ${run.state === 'failed' ? 'has' : 'is'} ${describeState(run)}.` : `${run.id} is not over.`,
     isUncommitted && `Its changes are in the checkout, uncommitted: ${run.files.join(', ')}`,

@@ -6,7 +6,7 @@ import writeFileAtomic from 'write-file-atomic'
 import type { Setup } from '../engine/setup/setup.ts'
 import { versionsOf } from '../engine/state/changes.ts'
 import { isWithin } from '../engine/state/paths.ts'
-import { asksWhere, idKey } from '../engine/state/select.ts'
+import { asksOf, idKey } from '../engine/state/select.ts'
 import type { Landing, State, Task } from '../engine/state/state.ts'
 import { filesUnder, readBlobs, writeBlob } from '../git/blobs.ts'
 import { checkedOutAt } from '../git/linked-worktrees.ts'
@@ -131,8 +131,7 @@ function deliveryOf({ title, at, verdicts, review_packet: packet }: LedgerEntry)
 
 /** A task that only waits for the user's approval still counts as in progress. */
 function taskStatus(state: State, { id, status, stage }: Task): StatusWithReason {
-  const isStuck =
-    asksWhere(state, ({ task, kind }) => task === id && ['bound', 'failed', 'blocked'].includes(kind)).length > 0
+  const isStuck = asksOf(state, id, 'bound', 'failed', 'blocked').length > 0
   if (status === 'failed' || isStuck) return { status: 'Blocked', why: `stopped at ${stage}` }
   return { status: status === 'running' ? 'In Progress' : 'Not Started' }
 }

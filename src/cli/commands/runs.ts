@@ -1,5 +1,5 @@
 import { asUser, openCrewForReading, openCrewWithFallback } from '../../app/open-crew.ts'
-import { asksWhere } from '../../engine/state/select.ts'
+import { asksOf } from '../../engine/state/select.ts'
 import { killRun } from '../../pipeline/single-runs.ts'
 import { BadInput } from '../../system/errors.ts'
 import { describeRun, describeRuns } from '../../views/runs/describe.ts'
@@ -46,7 +46,7 @@ async function kill(cwd: string, typed: string, flags: Flags): Promise<number> {
   await killRun(crew, found)
   const killed = findHeadlessRun(crew, found.id)
   const summary = await describeEnd(crew, killed)
-  const [ask] = asksWhere(crew.state, ({ task }) => task === found.task)
+  const [ask] = asksOf(crew.state, found.task)
   show(flags, killed, () => (ask ? `${summary} ${found.task} waits for your answer to ${ask.id}.` : summary))
   return 0
 }

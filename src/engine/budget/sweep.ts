@@ -3,7 +3,7 @@
 import type { Setup } from '../setup/setup.ts'
 import type { Decision } from '../state/decision.ts'
 import { isSweepOnly } from '../state/intake.ts'
-import { asksWhere, isAgent, isOpen, roleFor } from '../state/select.ts'
+import { asksOf, isAgent, isOpen, roleFor } from '../state/select.ts'
 import { addSpend, formatDollars, NO_SPEND, tokensOf } from '../state/spend.ts'
 import type { Spend, State, Task } from '../state/state.ts'
 
@@ -46,7 +46,7 @@ function holdForSweep(d: Decision, task: Task, why: string): boolean {
   const isUnderSweepBudget = isTakenBySweep(d.state, task) || isSweepOnly(d.state)
   if (!isUnderSweepBudget || !isOpen(task) || !isAtAgentStep(d.setup, task)) return false
   const text = `${why}, so ${task.id} waits at ${task.stage} for the next one. Let it go on without a sweep?`
-  if (!asksWhere(d.state, (ask) => ask.task === task.id && ask.subject === SWEEP).length)
+  if (!asksOf(d.state, task.id).some(({ subject }) => subject === SWEEP))
     d.raise({ kind: 'budget', subject: SWEEP, task: task.id, text })
   return true
 }
@@ -59,7 +59,6 @@ export function isHeldBySweep(d: Decision, task: Task): boolean {
 /** Holds the sweep's open tasks, so that none keeps spending once the sweep's budget no longer applies. */
 export function holdSweepTasks(d: Decision, why: string): void {
   for (const task of Object.values(d.state.tasks)) {
-    if (isTakenBySweep(d.state, task) && !asksWhere(d.state, (ask) => ask.task === task.id).length)
-      holdForSweep(d, task, why)
+    if (isTakenBySweep(d.state, task) && !asksOf(d.state, task.id).length) holdForSweep(d, task, why)
   }
 }

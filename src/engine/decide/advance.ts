@@ -4,8 +4,7 @@ import { resetDailyBudget, withinBudget } from '../budget/budget.ts'
 import { handleDeadlines, startRoleOnDemand } from '../roles/roles.ts'
 import { isQueuedOverBudget } from '../runs/jobs.ts'
 import { failedNeed, type QueueState, queueStateOf, startBlocker, unmetNeed } from '../runs/queue.ts'
-import type { Flow } from '../setup/flow.ts'
-import { HUMAN, type Step } from '../setup/flow.ts'
+import { type Flow, HUMAN, type Step } from '../setup/flow.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { Decision } from '../state/decision.ts'
 import { chooseLane, homeLaneOf, isBuildStep, needsLane, ownLaneName, readsCheckout, usesLane } from '../state/lanes.ts'
@@ -14,7 +13,7 @@ import { refuseUnanswered } from '../state/refusals.ts'
 import { flowFor } from '../state/request.ts'
 import {
   activeRunsOf,
-  asksWhere,
+  asksOf,
   awaitedChildren,
   isPaused,
   roleFor,
@@ -67,13 +66,10 @@ function skipIfNeedFailed(d: Decision, task: Task): void {
 }
 
 function advanceRunning(d: Decision, task: Task, queue: QueueState): void {
-  const held = asksWhere(
-    d.state,
-    (ask) => ask.task === task.id && (Boolean(ask.resume) || ['budget', 'workspace'].includes(ask.kind)),
-  )
+  const isHeld = asksOf(d.state, task.id).some(({ resume, kind }) => resume || ['budget', 'workspace'].includes(kind))
   for (const run of task.runs)
     if (run.workspace && isQueuedOverBudget(d.state, run)) d.emit({ type: 'run.unplaced', task: task.id, run: run.id })
-  if (task.isFinished || held.length || isPaused(task)) return
+  if (task.isFinished || isHeld || isPaused(task)) return
   restartIfInPlace(d, task)
   routeTask(d, task)
   const steps = task.pinned?.steps.filter((step) => step.stage === task.stage && stepApplies(d.setup, task, step)) ?? []

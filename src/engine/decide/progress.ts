@@ -4,7 +4,7 @@ import { isStoppedByBudget } from '../budget/budget.ts'
 import { waitsForForge } from '../requests/waiting.ts'
 import { isAboutAccount } from '../roles/failures.ts'
 import { waitsForAccount } from '../runs/headless.ts'
-import { blockingLaneAsk, dueJob } from '../runs/jobs.ts'
+import { blockingLaneAsk, dueJob, hasProcess } from '../runs/jobs.ts'
 import { HUMAN } from '../setup/flow.ts'
 import type { Setup } from '../setup/setup.ts'
 import type { Ask } from '../state/ask.ts'
@@ -28,10 +28,8 @@ export function canProgress(state: State, setup: Setup, tasks: Task[]): boolean 
     const job = dueJob(state, setup, task)
     if ((job && job.kind !== 'serve') || waitsForForge(state, setup, task)) return true
     if (blockingLaneAsk(state, task) && task.runs.some((run) => !run.lane && !hasWorkspace(task, run))) return false
-    const hasProcess = Object.values(state.headless).some((process) => process.task === task.id)
-    return (
-      hasProcess || (taskState(state, task) === 'running' && task.runs.some((run) => canRunFinish(state, setup, run)))
-    )
+    if (hasProcess(state, task)) return true
+    return taskState(state, task) === 'running' && task.runs.some((run) => canRunFinish(state, setup, run))
   }
   const isQueued = (task: Task): boolean => isOpen(task) && !isPaused(task) && taskState(state, task) !== 'needs-you'
   return tasks.some(isWorking) || (tasks.some(isQueued) && openTasks(state).some(isWorking))

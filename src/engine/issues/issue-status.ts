@@ -4,7 +4,7 @@ import { digest } from '../../system/digest.ts'
 import { isStoppedByAgent } from '../runs/headless.ts'
 import type { CrewContext } from '../state/decision.ts'
 import type { IssueState, IssueStatus, TrackedIssue } from '../state/intake.ts'
-import { asksWhere, isOpen, openTasks, taskState } from '../state/select.ts'
+import { asksOf, isOpen, openTasks, taskState } from '../state/select.ts'
 import type { State, Task } from '../state/state.ts'
 import { remainingCapacity } from '../tasks/spawn.ts'
 import { activeTriggerFlows } from '../tasks/trigger.ts'
@@ -33,7 +33,7 @@ export function isDeclined(task: Task): boolean {
 function stageOf(state: State, task: Task): string {
   if (!isOpen(task)) return isRejected(task) ? 'rejected' : task.status
   // At a human step, the step's name is more informative than `needs-you`.
-  const isAtStep = asksWhere(state, (ask) => ask.task === task.id).every(({ kind }) => kind === 'step')
+  const isAtStep = asksOf(state, task.id).every(({ kind }) => kind === 'step')
   return taskState(state, task) === 'needs-you' && !isAtStep ? 'needs-you' : (task.stage ?? QUEUED)
 }
 

@@ -5,7 +5,7 @@ import type { Setup } from '../setup/setup.ts'
 import type { Ask } from '../state/ask.ts'
 import type { Decision } from '../state/decision.ts'
 import { forgeOf, isRequestWaiting, LOCAL, type Request } from '../state/request.ts'
-import { asksWhere, reworkStage, stepOf } from '../state/select.ts'
+import { asksOf, reworkStage, stepOf } from '../state/select.ts'
 import type { State, Task } from '../state/state.ts'
 import { recentTasks } from '../state/task-archive.ts'
 import { resumeTask } from '../tasks/steering.ts'
@@ -28,10 +28,6 @@ export interface ForgeError {
   isMerged?: boolean
 }
 
-function asksOf({ state }: Pick<Decision, 'state'>, task: Task, kind: Ask['kind']): Ask[] {
-  return asksWhere(state, (ask) => ask.task === task.id && ask.kind === kind)
-}
-
 function raiseRequestAsk(d: Decision, task: Task, ask: Pick<Ask, 'kind' | 'text' | 'grants' | 'subject'>): void {
   const [run] = task.runs
   if (!run) return
@@ -47,7 +43,7 @@ export function pauseRequest(d: Decision, task: Task, { wait, ask }: WaitAction)
   const isOutdated = ({ kind, text }: Ask): boolean =>
     kind === 'forge' || (kind === 'merge' && (ask ? text !== ask.text : wait.on === 'queue'))
   d.drop((open) => open.task === task.id && isOutdated(open))
-  if (ask && !asksOf(d, task, 'merge').length) raiseRequestAsk(d, task, { kind: 'merge', ...ask })
+  if (ask && !asksOf(d.state, task.id, 'merge').length) raiseRequestAsk(d, task, { kind: 'merge', ...ask })
 }
 
 /** Pauses only this task. An outage is still retried after the user has been asked, and recovery closes the ask. */
@@ -59,7 +55,7 @@ export function pauseAfterError(d: Decision, task: Task, { text, recovery, waitM
   const what = `${retryAt ? 'another try' : 'you'}, after this: ${text.split('\n')[0]}`
   d.emit({ type: 'request.waiting', task: task.id, wait: { on: 'fault', what, retryAt } })
   const subject = isMerged ? MERGED : undefined
-  if (!isAsked || (retryAt && asksOf(d, task, 'forge').some((ask) => ask.subject === subject))) return
+  if (!isAsked || (retryAt && asksOf(d.state, task.id, 'forge').some((ask) => ask.subject === subject))) return
   d.drop((ask) => ask.task === task.id && ask.kind === 'forge')
   const then = retryAt ? 'It keeps trying.' : 'Try again?'
   const problem = isMerged ? 'is merged, but cannot be finished on the forge' : 'cannot land through the forge'
@@ -92,7 +88,7 @@ export function resumeAfterMerge(d: Decision, task: Task): void {
 function waitsOnOtherAsk(state: State, task: Task): boolean {
   if (!task.request?.number || task.request.isNoticed) return false
   const isIdle = task.runs.every(({ status }) => status === 'complete')
-  return isIdle && asksWhere(state, (ask) => ask.task === task.id).length > 0
+  return isIdle && asksOf(state, task.id).length > 0
 }
 
 /** The tasks for which the timer polls the forge. */
@@ -108,7 +104,7 @@ export function polledTasks(state: State, setup: Setup): Task[] {
 /** Whether the task's request is waiting, and can continue without any person's action. */
 export function waitsForForge(state: State, setup: Setup, task: Task): boolean {
   const { on = 'person' } = task.request?.wait ?? {}
-  return on !== 'person' && !asksOf({ state }, task, 'forge').length && polledTasks(state, setup).includes(task)
+  return on !== 'person' && !asksOf(state, task.id, 'forge').length && polledTasks(state, setup).includes(task)
 }
 
 /** On a busy branch, slow checks may never finish on its tip. */

@@ -13,6 +13,7 @@ import { isRequestWaiting } from '../state/request.ts'
 import {
   activeRuns,
   activeRunsOf,
+  asksOf,
   asksWhere,
   isAgent,
   isPaused,
@@ -90,7 +91,7 @@ export function blockingLaneAsk(state: State, task: Task): Ask | undefined {
   return hasWork(task) ? undefined : asksWhere(state, ({ subject }) => subject === LANE_FAULT)[0]
 }
 
-function hasProcess({ headless }: State, { id }: Task): boolean {
+export function hasProcess({ headless }: State, { id }: Task): boolean {
   return Object.values(headless).some(({ task }) => task === id)
 }
 
@@ -102,7 +103,7 @@ function hasWithdrawnProcess({ headless }: State, { id, runs }: Task): boolean {
 }
 
 function hasWorkspaceAsk(state: State, { id }: Task): boolean {
-  return asksWhere(state, (ask) => ask.task === id && ask.kind === 'workspace').length > 0
+  return asksOf(state, id, 'workspace').length > 0
 }
 
 /** `stop` also ends checks and dev servers, but never a half-finished landing. */
@@ -113,7 +114,7 @@ export function waitsForLaunch(state: State, setup: Setup, task: Task): boolean 
 
 function waitsForUser(state: State, task: Task): boolean {
   const live = activeRunsOf(task)
-  if (!live.length) return isPaused(task) || asksWhere(state, (ask) => ask.task === task.id).length > 0
+  if (!live.length) return isPaused(task) || asksOf(state, task.id).length > 0
   return live.every((run) => run.role === HUMAN && run.status === 'open' && !run.serve && !isWritingRun(task, run))
 }
 

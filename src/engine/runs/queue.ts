@@ -7,6 +7,7 @@ import { readsCheckout, scopesOverlap, usesLane } from '../state/lanes.ts'
 import { isRequestWaiting } from '../state/request.ts'
 import {
   activeRunsOf,
+  asksOf,
   asksWhere,
   awaitedChildren,
   isAgent,
@@ -29,8 +30,6 @@ export interface QueueState {
   open: Task[]
   /** The ready tasks that no other may start beside. */
   exclusive: Task[]
-  /** The tasks that are at work in a lane. */
-  inLanes: Task[]
   freeLanes: number
 }
 
@@ -53,7 +52,6 @@ export function queueStateOf({ state, setup }: CrewContext): QueueState {
   return {
     open: [...running, ...open.filter(({ status }) => status === 'waiting')],
     exclusive: open.filter((task) => (task.pinned ?? setup.flows[task.flow])?.exclusive && isReady(task)),
-    inLanes,
     freeLanes: isChanging ? 0 : Math.max(0, (state.batch?.lanes ?? setup.delivery.lanes) - inLanes.length),
   }
 }
@@ -83,8 +81,7 @@ export function startBlocker(
   if (!flow) return `the ${gone}, which no longer exists`
   const isAsked = asksWhere(state, (ask) => ask.kind === 'drafts' && ask.task === task.parent).length > 0
   if (task.draft) return isAsked ? `your yes to the drafts of ${task.parent}` : `\`agentcrew task retry ${task.id}\``
-  if (asksWhere(state, (ask) => ask.kind === 'closed' && ask.task === task.id).length)
-    return 'your word on its closed issue'
+  if (asksOf(state, task.id, 'closed').length) return 'your word on its closed issue'
   const children = awaitedChildren(state, task)
   if (children.length) return children.map(({ id }) => id).join(', ')
   const needsAgents = (): boolean =>

@@ -3,7 +3,7 @@
 import { BadInput, NotFound } from '../../system/errors.ts'
 import { HAS_CHANGES, HUMAN, type Step } from '../setup/flow.ts'
 import { enabledRoles, MODES, type Mode, type Role, type Setup } from '../setup/setup.ts'
-import type { Ask } from './ask.ts'
+import type { Ask, AskKind } from './ask.ts'
 import { hasWork, pathsWhere } from './changes.ts'
 import type { Member } from './member.ts'
 import type { Run, State, Task } from './state.ts'
@@ -203,6 +203,11 @@ export function shouldRun(state: State, role: Role): boolean {
 
 export function asksWhere(state: State, test: (ask: Ask) => boolean | undefined): Ask[] {
   return Object.values(state.asks).filter(test)
+}
+
+/** The task's open asks: those of `kinds`, or all if no kind is given. */
+export function asksOf(state: State, task: string, ...kinds: AskKind[]): Ask[] {
+  return asksWhere(state, (ask) => ask.task === task && (!kinds.length || kinds.includes(ask.kind)))
 }
 
 export function dialogsOf(state: State, role: string): Ask[] {

@@ -7,7 +7,7 @@ import type { Decision } from '../state/decision.ts'
 import type { Event } from '../state/events.ts'
 import { normalizeText } from '../state/mail-limits.ts'
 import { isMerging } from '../state/request.ts'
-import { asksWhere, requireTask, stepApplies } from '../state/select.ts'
+import { asksOf, requireTask, stepApplies } from '../state/select.ts'
 import type { Task } from '../state/state.ts'
 import { answerChildrenAsk } from './children.ts'
 import { criteriaFor, criteriaOf, editRows, findRow } from './criteria.ts'
@@ -163,7 +163,7 @@ function stepsToRepeat(task: Task, stage: string | null): string[] {
 }
 
 function restart(d: Decision, task: Task, stage: string | null, why: string): void {
-  const [drafts] = asksWhere(d.state, (ask) => ask.task === task.id && ask.kind === 'drafts')
+  const [drafts] = asksOf(d.state, task.id, 'drafts')
   d.drop((ask) => ask.task === task.id && (Boolean(ask.resume) || ask === drafts))
   if (drafts) answerChildrenAsk(d, task, drafts, `Draft the tasks again: ${why}.`)
   // Repeating the step that has started its children would start them twice.

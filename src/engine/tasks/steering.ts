@@ -5,7 +5,8 @@ import type { Decision } from '../state/decision.ts'
 import { normalizeText } from '../state/mail-limits.ts'
 import { isInForgeQueue } from '../state/request.ts'
 import {
-  asksWhere,
+  activeRunsOf,
+  asksOf,
   awaitedChildren,
   describeTaskState,
   isOpen,
@@ -17,16 +18,9 @@ import {
 import type { Outcome, Task } from '../state/state.ts'
 
 export function withdrawRuns(d: Decision, task: Task, why: string): void {
-  for (const { id, role, status, headless, spend } of task.runs) {
-    if (status === 'complete') continue
-    d.emit({
-      type: 'run.withdrawn',
-      task: task.id,
-      run: id,
-      role: status === 'open' && !headless ? role : undefined,
-      why,
-      spend,
-    })
+  for (const { id, role, status, headless, spend } of activeRunsOf(task)) {
+    const paneRole = status === 'open' && !headless ? role : undefined
+    d.emit({ type: 'run.withdrawn', task: task.id, run: id, role: paneRole, why, spend })
     d.drop((ask) => ask.run === id)
   }
 }
@@ -103,7 +97,7 @@ export function retryTask(d: Decision, id: string, note = ''): Task {
     return task
   }
   if (isOpen(task) && retryChildren(d, task, guidance)) return task
-  const [ask] = asksWhere(d.state, (open) => open.task === task.id && (Boolean(open.resume) || open.kind === 'stall'))
+  const ask = asksOf(d.state, task.id).find(({ resume, kind }) => resume || kind === 'stall')
   if (!ask || !task.stage) {
     const next = {
       skipped: `Retry the task that it needs (${task.needs.join(', ')}), and it follows by itself.`,

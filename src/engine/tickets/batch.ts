@@ -6,7 +6,7 @@ import { wakeRequest } from '../requests/waiting.ts'
 import type { Batch } from '../state/batch.ts'
 import type { Decision } from '../state/decision.ts'
 import { isWithin } from '../state/paths.ts'
-import { asksWhere, idKey, isOpen } from '../state/select.ts'
+import { asksOf, idKey, isOpen } from '../state/select.ts'
 import type { State, Task, TaskDefinition } from '../state/state.ts'
 import { recentTasks } from '../state/task-archive.ts'
 import { obstacleToRework, recordAmendment } from '../tasks/amend.ts'
@@ -143,7 +143,7 @@ function redefine(d: Decision, task: Task, ticket: TaskDefinition): void {
 function retryIfStuck(d: Decision, task: Task, mayNeedNoApproval: boolean): void {
   if (task.status === 'failed' || task.status === 'cancelled') retryTask(d, task.id)
   wakeRequest(d, task)
-  for (const { id, kind, resume } of asksWhere(d.state, (ask) => ask.task === task.id)) {
+  for (const { id, kind, resume } of asksOf(d.state, task.id)) {
     const isDue =
       ['bound', 'failed', 'blocked', 'workspace', 'forge'].includes(kind) ||
       (kind === 'approval' && mayNeedNoApproval) ||
