@@ -44,8 +44,7 @@ export function exceededTurnLimit(
 /** `changes` is the work of the run that the role holds, as it has been saved. */
 export function haltTurn(d: Decision, role: string, exceeded: ExceededLimit, changes?: Changes): void {
   const run = heldRun(d.state, role)
-  const text = `The turn of ${role} was ended, because ${exceeded.why}.`
-  d.emit({ type: 'role.halted', role, ...exceeded, task: run?.task })
+  const text = halt(d, role, exceeded, run?.task)
   if (!run) askToContinue(d, role, exceeded, `${text} Let it go on?`)
   else if (exceeded.limit === 'budget') {
     if (changes) recordChanges(d, requireTask(d.state, run.task), changes)
@@ -58,28 +57,28 @@ export function haltTurn(d: Decision, role: string, exceeded: ExceededLimit, cha
 /** The role keeps its run, and is reminded of it as after any turn. */
 export function haltForStopHook(d: Decision, role: string): string {
   const why = `a Stop hook had refused ${MAX_REFUSED_STOPS} times in a row to let it end`
+  const exceeded = { limit: 'hook', why } as const
   const advice =
     'Look at the Stop hooks in your Claude Code settings: one should exit 0 while `stop_hook_active` is true.'
-  d.emit({ type: 'role.halted', role, limit: 'hook', why })
-  askToContinue(
-    d,
-    role,
-    { limit: 'hook', why },
-    `The turn of ${role} was ended, because ${why}. ${advice} Let it go on?`,
-  )
+  const text = halt(d, role, exceeded)
+  askToContinue(d, role, exceeded, `${text} ${advice} Let it go on?`)
   return why
 }
 
 /** Ends the turn of a role that wants to add one task too many. */
 export function haltIfTooManyTasks(d: Decision, role: string): void {
   if (mayAddTask(d.state, role)) return
-  const exceeded = {
-    limit: 'tasks',
-    why: `it had added ${MAX_TASKS_WITHOUT_USER} tasks since you last spoke to it`,
-  } as const
-  d.emit({ type: 'role.halted', role, ...exceeded })
-  const text = `The turn of ${role} was ended, because ${exceeded.why}. Those go on, and \`agentcrew task list\` shows them.`
-  askToContinue(d, role, exceeded, `${text} Let it add as many again?`)
+  const why = `it had added ${MAX_TASKS_WITHOUT_USER} tasks since you last spoke to it`
+  const exceeded = { limit: 'tasks', why } as const
+  const advice = 'Those go on, and `agentcrew task list` shows them.'
+  const text = halt(d, role, exceeded)
+  askToContinue(d, role, exceeded, `${text} ${advice} Let it add as many again?`)
+}
+
+/** Journals that the turn is ended, and returns the sentence that says so. */
+function halt(d: Decision, role: string, exceeded: ExceededLimit, task?: string): string {
+  d.emit({ type: 'role.halted', role, ...exceeded, task })
+  return `The turn of ${role} was ended, because ${exceeded.why}.`
 }
 
 function askToContinue(d: Decision, role: string, { limit: subject }: ExceededLimit, text: string): void {
