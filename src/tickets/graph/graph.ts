@@ -33,16 +33,18 @@ export interface GraphView {
   tickets: TicketView[]
 }
 
-const STATE_ORDER: TicketState[] = [
-  'done',
-  'running',
-  'stopped',
-  'needs-you',
-  'failed',
-  'skipped',
-  'cancelled',
-  'waiting',
-]
+/** In the order in which the states are counted. */
+export const STATE_SYMBOLS: Record<TicketState, string> = {
+  done: '✓',
+  running: '●',
+  stopped: '‖',
+  'needs-you': '!',
+  failed: '✕',
+  skipped: '»',
+  cancelled: '–',
+  waiting: '○',
+  draft: '○',
+}
 const MAX_TITLE_SHOWN = 60
 
 /** `delivered` are the ids in the ledger, which includes work from other clones. */
@@ -85,7 +87,8 @@ export function graphView(tickets: Ticket[], states: TicketStates): GraphView {
 }
 
 export function countByState({ tickets }: GraphView): { state: TicketState; count: number }[] {
-  const counts = STATE_ORDER.map((state) => ({ state, count: tickets.filter((each) => each.state === state).length }))
+  const states = Object.keys(STATE_SYMBOLS) as TicketState[]
+  const counts = states.map((state) => ({ state, count: tickets.filter((each) => each.state === state).length }))
   return counts.filter(({ count }) => count > 0)
 }
 

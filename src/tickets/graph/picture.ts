@@ -4,23 +4,11 @@ import { transitiveReduction } from '../../engine/tasks/graph.ts'
 import { packagePath } from '../../package.ts'
 import { pluralize } from '../../system/format.ts'
 import type { Ticket } from '../documents/tickets.ts'
-import { countByState, type GraphView, graphView, type TicketState, type TicketStates } from './graph.ts'
+import { countByState, type GraphView, graphView, STATE_SYMBOLS, type TicketStates } from './graph.ts'
 import { CARD, layOut } from './layout.ts'
 
 /** How far the drawing may shrink to fit the window before it scrolls. */
 const SMALLEST_SCALE = 0.75
-
-const STATE_SYMBOLS: Record<TicketState, string> = {
-  done: '✓',
-  running: '●',
-  stopped: '‖',
-  'needs-you': '!',
-  failed: '✕',
-  skipped: '»',
-  cancelled: '–',
-  waiting: '○',
-  draft: '○',
-}
 
 /** Renders a self-contained HTML page with no script. Deterministic: independent of time, machine and locale. */
 export function renderGraphPage(tickets: Ticket[], states: TicketStates): string {
