@@ -2,6 +2,7 @@
 
 import type { Amendment } from '../engine/tasks/amend.ts'
 import type { Proposal } from '../engine/tasks/spawn.ts'
+import type { NewTask } from '../engine/tasks/tasks.ts'
 import type { LineComment } from '../pipeline/comments.ts'
 import type { Diff } from '../pipeline/diff.ts'
 import type { CrewEvent } from '../runtime/feed.ts'
@@ -35,15 +36,8 @@ export type { TriggerView } from '../views/triggers.ts'
 export type EventType = CrewEvent['type']
 export type EventOf<Type extends EventType> = CrewEvent & { type: Type }
 
-export interface TaskInput {
-  title: string
-  body?: string
-  tags?: string[]
-  needs?: string[]
-  scope?: string[]
-  flow?: string
-  role?: string
-  domain?: string
+export interface TaskInput
+  extends Pick<NewTask, 'title' | 'body' | 'tags' | 'needs' | 'scope' | 'flow' | 'role' | 'domain'> {
   /** 0 goes first, and the default is 2. */
   priority?: number
   /** A repeated call with the same key adds no second task, and returns the first. */

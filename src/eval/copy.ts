@@ -13,7 +13,7 @@ import { filesToCopy } from '../lanes/copies.ts'
 import { copyDependencies, ensureVenv } from '../lanes/dependencies.ts'
 import { findDependencies } from '../lanes/dependency-folders.ts'
 import { laneEnv } from '../lanes/environment.ts'
-import { laneAt, lanePrefix } from '../lanes/paths.ts'
+import { type Lane, laneAt, lanePrefix } from '../lanes/paths.ts'
 import { cacheFolderOf, hideFromCrew } from '../lanes/policy.ts'
 import { removeScratch } from '../roles/sandbox/scratch.ts'
 import { killCrewProcesses } from '../roles/stop.ts'
@@ -32,10 +32,7 @@ export interface EvalContext {
 }
 
 /** Where the crew of a copy lies. */
-export interface CopyPlace {
-  top: string
-  dir: string
-}
+export type CopyPlace = Pick<Lane, 'top' | 'dir'>
 
 /** Each copy has a new path, so that no cache and no memory of an agent carries over from another. */
 export async function withCopy<T>(

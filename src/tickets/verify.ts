@@ -15,6 +15,9 @@ import type { Ticket } from './documents/tickets.ts'
 import { commitOfEntry } from './entry-commit.ts'
 import { type LedgerEntry, readLedger } from './ledger.ts'
 
+/** A task that is no ticket. */
+export type PlainTask = Pick<Task, 'id' | 'title' | 'commits'>
+
 export interface TicketCommit {
   id: string
   title: string
@@ -27,7 +30,7 @@ export async function findCommits(
   root: string,
   tip: string,
   tickets: Ticket[],
-  tasks: Pick<Task, 'id' | 'title' | 'commits'>[],
+  tasks: PlainTask[],
 ): Promise<TicketCommit[]> {
   const ledger = new Map((await readLedger(root, tip)).map((entry): [string, LedgerEntry] => [idKey(entry.id), entry]))
   const search = ['--grep=Crew-Run: ', '--grep=This reverts commit ', '--no-show-signature', '-z', '--format=%H%n%B']
@@ -75,11 +78,7 @@ export async function checkCommit(crew: Crew, tip: string, tickets: Ticket[], si
 }
 
 /** The tasks among `words` that are no tickets. A fresh clone has no journal, and knows them by their trailers. */
-export async function plainTasksAmong(
-  crew: Crew,
-  tip: string,
-  words: string[],
-): Promise<Pick<Task, 'id' | 'title' | 'commits'>[]> {
+export async function plainTasksAmong(crew: Crew, tip: string, words: string[]): Promise<PlainTask[]> {
   const delivered = new Set((await readLedger(crew.root, tip)).map(({ id }) => idKey(id)))
   const found = words.map(async (word) => {
     const task = findTask(crew.state, word)

@@ -9,16 +9,13 @@ import { pushCommand, shortName } from '../git/history.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { indented, table } from '../system/format.ts'
 import type { BatchDocuments } from '../tickets/batch.ts'
+import type { Increment } from '../tickets/documents/checklists/increments.ts'
 import type { Ticket } from '../tickets/documents/tickets.ts'
 import { describeAsks } from './describe-status.ts'
 import { type AskView, askViews } from './status.ts'
 import { describeProgress, type TaskView, taskView } from './tasks.ts'
 
-export interface SmokeTest {
-  id: string
-  title: string
-  rows: string[]
-}
+export type SmokeTest = Omit<Increment, 'tasks'>
 
 export interface DeliveryView {
   branch: string

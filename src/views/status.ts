@@ -7,7 +7,7 @@ import { isStoppedByBudget } from '../engine/budget/budget.ts'
 import { choicesOf } from '../engine/decide/answers.ts'
 import { openHeadlessRuns, waitsForAccount } from '../engine/runs/headless.ts'
 import { enabledRoles, type Role, type Setup } from '../engine/setup/setup.ts'
-import { type Allowance, type AskKind, allowancesOf } from '../engine/state/ask.ts'
+import { type Allowance, type Ask, allowancesOf } from '../engine/state/ask.ts'
 import type { Member } from '../engine/state/member.ts'
 import { heldRun, isRoleActive, memberOf, openTasks, usersAsks } from '../engine/state/select.ts'
 import type { Run, State } from '../engine/state/state.ts'
@@ -39,12 +39,7 @@ export interface RoleView {
   mail: number
 }
 
-export interface AskView {
-  id: string
-  kind: AskKind
-  text: string
-  task?: string
-  role?: string
+export interface AskView extends Pick<Ask, 'id' | 'kind' | 'text' | 'task' | 'role'> {
   since: string
   /** What each answer does. */
   answers: string

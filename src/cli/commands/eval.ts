@@ -1,9 +1,8 @@
 import { confirm } from '@inquirer/prompts'
 import { asUser, openCrew } from '../../app/open-crew.ts'
 import { dollars, wholeNumber } from '../../config/fields.ts'
-import type { Contender } from '../../eval/contenders.ts'
 import { describePlan, describeResults, describeSelection } from '../../eval/describe.ts'
-import { planEval, runEval, withEval } from '../../eval/eval.ts'
+import { type EvalOptions, planEval, runEval, withEval } from '../../eval/eval.ts'
 import { resultsOf } from '../../eval/results.ts'
 import { BadInput, JobFailed } from '../../system/errors.ts'
 import { EVAL_DEFAULTS, readFlag } from '../flags.ts'
@@ -11,11 +10,9 @@ import { abortOnSignals } from '../interrupt.ts'
 import { hasTerminal, print, printError, show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-interface Flags {
+interface Flags extends Pick<EvalOptions, 'only' | 'fresh'> {
   last?: string
-  only?: Contender
   maxBudgetUsd?: string
-  fresh?: boolean
   yes?: boolean
 }
 

@@ -2,7 +2,7 @@ import { asUser, openCrew } from '../../app/open-crew.ts'
 import { FORGES } from '../../engine/setup/setup.ts'
 import { git } from '../../git/git.ts'
 import { isMassDeletion } from '../../pipeline/check/approvals.ts'
-import { planSend, type SendPlan, type SendResult, send } from '../../pulls/send.ts'
+import { planSend, type SendOptions, type SendPlan, type SendResult, send } from '../../pulls/send.ts'
 import { openForgeContext } from '../../pulls/snapshot.ts'
 import { BadInput, JobFailed } from '../../system/errors.ts'
 import { pluralize } from '../../system/format.ts'
@@ -10,11 +10,8 @@ import { readBodyFile } from '../body-file.ts'
 import { show, warn } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-interface Flags {
-  title?: string
+interface Flags extends Omit<SendOptions, 'body'> {
   bodyFile?: string
-  base?: string
-  branch?: string
   merge: boolean
   allowDeletions?: boolean
   dryRun?: boolean

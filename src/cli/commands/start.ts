@@ -2,7 +2,7 @@ import { asUser, openCrew } from '../../app/open-crew.ts'
 import { lanes } from '../../config/config-schema.ts'
 import { describeProblem } from '../../config/problems.ts'
 import { canProgress } from '../../engine/decide/progress.ts'
-import { MODES } from '../../engine/setup/setup.ts'
+import { MODES, type Mode } from '../../engine/setup/setup.ts'
 import { isOpen } from '../../engine/state/select.ts'
 import type { State, Task } from '../../engine/state/state.ts'
 import { tasksInBatch, undeliveredTickets } from '../../engine/tickets/batch.ts'
@@ -37,12 +37,8 @@ import { createFollower } from '../progress.ts'
 import type { Invocation } from '../spec.ts'
 import { publishOptions } from './publish.ts'
 
-interface Flags {
+interface Flags extends Pick<BatchOptions, 'until' | 'forge'>, Partial<Record<Mode, boolean>> {
   lanes?: string
-  supervised?: boolean
-  autonomous?: boolean
-  until?: string
-  forge?: BatchOptions['forge']
   wait?: boolean
   detach?: boolean
   dryRun?: boolean

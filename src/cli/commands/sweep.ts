@@ -2,7 +2,7 @@ import { appendFileSync, writeFileSync } from 'node:fs'
 import { relative, resolve } from 'node:path'
 import { asUser, openCrew } from '../../app/open-crew.ts'
 import { dollars, duration, durationToSeconds, wholeNumber } from '../../config/fields.ts'
-import { MODES } from '../../engine/setup/setup.ts'
+import { MODES, type Mode } from '../../engine/setup/setup.ts'
 import { inboxPath } from '../../inbox/paths.ts'
 import { describeNotTaken, notTaken } from '../../issues/intake/not-taken.ts'
 import { titleOf } from '../../issues/intake/quote.ts'
@@ -19,14 +19,12 @@ import { printable, show, warn } from '../output.ts'
 import { createFollower } from '../progress.ts'
 import type { Invocation } from '../spec.ts'
 
-interface Flags {
+interface Flags extends Partial<Record<Mode, boolean>> {
   limit?: string
   maxBudgetUsd?: string
   maxTokens?: string
   timeout?: string
   flow?: string
-  supervised?: boolean
-  autonomous?: boolean
   report?: string
   dryRun?: boolean
   json?: boolean

@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { asUser, openCrew, requireUserOrLead } from '../../app/open-crew.ts'
 import { readCards } from '../../config/read-domains.ts'
 import { rolesNeeded } from '../../engine/roles/roles-needed.ts'
-import { definitionOf } from '../../engine/tasks/tasks.ts'
+import { definitionOf, type NewTask } from '../../engine/tasks/tasks.ts'
 import { warningsOn } from '../../pipeline/task-warnings.ts'
 import { submitTask } from '../../pipeline/tasks.ts'
 import { launchFor } from '../../roles/launch.ts'
@@ -13,15 +13,11 @@ import { print, show, warn } from '../output.ts'
 import { createFollower } from '../progress.ts'
 import type { Invocation } from '../spec.ts'
 
-interface Flags {
+interface Flags extends Pick<NewTask, 'scope' | 'flow' | 'domain' | 'role'> {
   bodyFile?: string
   tag?: string[]
   needs?: string[]
-  scope?: string[]
-  flow?: string
-  domain?: string
   cards?: string
-  role?: string
   priority?: string
   withChanges?: boolean
   withFile?: string[]

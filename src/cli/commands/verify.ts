@@ -1,6 +1,5 @@
 import { asUser, openCrew } from '../../app/open-crew.ts'
 import { findTask, idKey } from '../../engine/state/select.ts'
-import type { Task } from '../../engine/state/state.ts'
 import { shortName } from '../../git/history.ts'
 import { fetchBranch } from '../../git/remote.ts'
 import { type ProofView, proofIn } from '../../pipeline/proof/summary.ts'
@@ -14,7 +13,7 @@ import { readDocuments } from '../../tickets/batch.ts'
 import { readSelection } from '../../tickets/documents/selection.ts'
 import type { Ticket } from '../../tickets/documents/tickets.ts'
 import { readTicketOverview } from '../../tickets/overview.ts'
-import { checkCommit, findCommits, plainTasksAmong } from '../../tickets/verify.ts'
+import { checkCommit, findCommits, type PlainTask, plainTasksAmong } from '../../tickets/verify.ts'
 import { describeSmokeTest, smokeTestOf } from '../../views/delivery.ts'
 import { abortOnSignals } from '../interrupt.ts'
 import { show } from '../output.ts'
@@ -76,7 +75,7 @@ function shortProofOf({ state, journal }: Crew, id: string): ProofView | null {
 interface Work {
   tickets: Ticket[]
   ticked: Set<string>
-  tasks: Pick<Task, 'id' | 'title' | 'commits'>[]
+  tasks: PlainTask[]
 }
 
 /** With no argument: the tickets or, in a project without any, the tasks that have landed on `target` and stayed. */

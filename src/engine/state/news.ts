@@ -7,9 +7,8 @@ import { describeChecks } from './proof.ts'
 import { addSpend, NO_SPEND } from './spend.ts'
 import type { Outcome, Spend, State, Task } from './state.ts'
 
-export interface Ending {
+export interface Ending extends Pick<Task, 'title' | 'spend' | 'commits' | 'deliverable'> {
   task: string
-  title: string
   seq: number
   at: string
   outcome: Outcome
@@ -18,9 +17,6 @@ export interface Ending {
   reservations: { by: string; text: string }[]
   /** The proof's findings, and what was not checked. */
   caveats: string[]
-  spend?: Spend
-  commits: string[]
-  deliverable?: string
 }
 
 export interface Period {

@@ -6,14 +6,10 @@ import type { ExitCause } from './headless-process.ts'
 import { outcomeOf, type RunOutcome } from './run-outcome.ts'
 import { runId } from './select.ts'
 import { addSpend } from './spend.ts'
-import type { Run, Spend, State, Task, Verdict } from './state.ts'
+import type { Run, State, Task, Verdict } from './state.ts'
 
 /** Times are in ISO 8601, as events have them. */
-export interface RunRecord {
-  id: string
-  task: string
-  step: string
-  attempt: number
+export interface RunRecord extends Pick<Run, 'id' | 'task' | 'step' | 'attempt' | 'spend'> {
   /** Null for an action. */
   role: string | null
   headless: boolean
@@ -25,7 +21,6 @@ export interface RunRecord {
   ended: string | null
   /** The name of its report's file. */
   artifact: string | null
-  spend?: Spend
   /** This field and the next are set only for a headless run. */
   processes?: ProcessRecord[]
   isKilled?: true

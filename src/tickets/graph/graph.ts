@@ -14,14 +14,10 @@ export type TicketState = TaskState | 'stopped'
 /** Keyed by id. A ticket that is absent has not been started, and counts as waiting. */
 export type TicketStates = ReadonlyMap<string, TicketState>
 
-export interface TicketView {
-  id: string
-  title: string
+export interface TicketView extends Pick<Ticket, 'id' | 'title' | 'needs' | 'document'> {
   state: TicketState
   /** Counted from 1. */
   wave: number
-  needs: string[]
-  document: string
 }
 
 export interface GraphView {

@@ -1,9 +1,7 @@
-import type { ComponentChild, VNode } from 'preact'
-import { Fragment } from 'preact'
+import { type ComponentChild, Fragment, type VNode } from 'preact'
 import { useState } from 'preact/hooks'
-import type { LineComment } from '../../../api/types.ts'
 import { HIDDEN_CHARACTER, nameOfHidden } from '../../../system/hidden-characters.ts'
-import { filesToOpen, type PatchFile, type PatchLine, placeOf } from '../patch.ts'
+import { filesToOpen, type PatchFile, type PatchLine, type Place, placeOf } from '../patch.ts'
 import { CommentBox, type Comments, describePlace } from './comments.tsx'
 
 const SIGNS: Record<PatchLine['kind'], string> = { added: '+', removed: '−', same: '', note: '' }
@@ -47,7 +45,7 @@ function FileDiff({ file, startsOpen, comments }: { file: PatchFile; startsOpen:
 
 interface LineProps {
   line: PatchLine
-  place?: Omit<LineComment, 'text'>
+  place?: Place
   /** A file has one stop for Tab, from which the arrow keys reach its other lines. */
   isTabStop: boolean
   comments: Comments
