@@ -26,7 +26,7 @@ export function uncountedUsage(root: string, state: State, role: string): Charge
   const member = memberOf(state, role)
   const { conversation, meter, account } = member
   const read = conversation && agentOf(member).readUsage(meter, conversation.transcript, costLogOf(root, role))
-  return read && isSomething(read.spend) ? { role, task: account, ...read } : undefined
+  return read && hasSpend(read.spend) ? { role, task: account, ...read } : undefined
 }
 
 /** The crew as it would be if all usage so far were journalled. It is for showing, never for a decision. */
@@ -51,10 +51,10 @@ function headlessUsage({ root, state, setup }: World): Charge[] {
     const lines = createTailReader(root, { task, run, number }, 'jsonl')()
     const events = lines.flatMap((line) => parseEventLine(line) ?? [])
     const { spend } = headlessAgent(agent).read(events, { ...readLaunch(root)?.env, ...setup.roles[role]?.env })
-    return isSomething(spend) ? { role, task, spend } : []
+    return hasSpend(spend) ? { role, task, spend } : []
   })
 }
 
-function isSomething(spend: Spend): boolean {
+function hasSpend(spend: Spend): boolean {
   return tokensOf(spend) > 0 || spend.usd > 0
 }

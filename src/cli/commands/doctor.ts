@@ -16,10 +16,9 @@ export async function run({ cwd, flags }: Invocation<{ live?: boolean; checks?: 
   if (flags.live && hasValidConfig) checks.push(...(await checkHandshakes(root)))
   if (flags.checks && hasValidConfig) checks.push(await checkInLane(await asUser(openCrew(cwd), 'run the checks')))
   const failed = checks.filter(({ status }) => status === 'fail')
-  // A missing or invalid config counts as bad input (exit 2), as in every other command.
-  const isBadInput = failed.some(({ name }) => name === CONFIG_CHECK)
-  const left = isBadInput ? ' The checks that need a valid config were not run.' : ''
+  const left = hasValidConfig ? '' : ' The checks that need a valid config were not run.'
   show(flags, { ok: failed.length === 0, checks }, () => `${describeFindings(checks)}${left}`)
-  if (isBadInput) return 2
+  // A missing or invalid config counts as bad input (exit 2), as in every other command.
+  if (!hasValidConfig) return 2
   return failed.length > 0 ? 1 : 0
 }

@@ -1,7 +1,6 @@
 import { asUser, openCrew } from '../../app/open-crew.ts'
 import { CONFIG_FILE } from '../../config/paths.ts'
-import type { ForgeName } from '../../engine/setup/setup.ts'
-import { FORGES } from '../../engine/setup/setup.ts'
+import { FORGES, type ForgeName } from '../../engine/setup/setup.ts'
 import { mirrorNow } from '../../issues/asana/sync.ts'
 import { type PublishOptions, publishTickets } from '../../issues/publish/tickets.ts'
 import { describePublished, describePublishedIssue } from '../../issues/publish/view.ts'

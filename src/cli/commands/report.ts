@@ -21,7 +21,6 @@ interface Flags {
   met?: string[]
   accept?: string[]
   reservation?: string[]
-  json?: boolean
 }
 
 export async function run({ cwd, args: [id = ''], flags }: Invocation<Flags>): Promise<void> {
@@ -39,15 +38,9 @@ export async function run({ cwd, args: [id = ''], flags }: Invocation<Flags>): P
     accept: flags.accept?.map(readAcceptance),
     reservations: flags.reservation,
   }
-  const notes = [flags.bodyFile, flags.tasksFile].flatMap((file) =>
-    file ? resolve(realpathSync.native(cwd), file) : [],
-  )
-  await refuseReportFilesInLane(
-    crew,
-    run,
-    notes,
-    flags.file?.map((file) => resolve(realpathSync.native(cwd), file)) ?? [],
-  )
+  const absolute = (file: string): string => resolve(realpathSync.native(cwd), file)
+  const notes = [flags.bodyFile, flags.tasksFile].flatMap((file) => (file ? absolute(file) : []))
+  await refuseReportFilesInLane(crew, run, notes, flags.file?.map(absolute) ?? [])
   await submitReport(crew, submission, reporter)
   const isEmpty = spawns && submission.verdict === 'pass' && !submission.tasks
   if (isEmpty) warn('no task was added, since there was no --tasks-file.')

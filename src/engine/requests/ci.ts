@@ -7,7 +7,7 @@ import type { ForgeCheck } from './next-action.ts'
 const SHORTEST_GRACE_SECONDS = 15
 
 export function hasUnreportedCi(systems: CiSystem[], checks: ForgeCheck[]): boolean {
-  return systems.some(({ reporterPattern: sign }) => !checks.some(({ by = '' }) => sign.test(by)))
+  return systems.some(({ reporterPattern }) => !checks.some(({ by = '' }) => reporterPattern.test(by)))
 }
 
 /** The delay between pushing or opening a green request and merging it. A bot's check appears long before CI's. */

@@ -1,9 +1,7 @@
 // Lane assignment. Tasks take the numbered lanes, and a role that tests the running product has its own.
 
-import type { Flow, Step } from '../setup/flow.ts'
-import { HUMAN } from '../setup/flow.ts'
-import type { Role, Setup } from '../setup/setup.ts'
-import { enabledRoles } from '../setup/setup.ts'
+import { type Flow, HUMAN, type Step } from '../setup/flow.ts'
+import { enabledRoles, type Role, type Setup } from '../setup/setup.ts'
 import type { CrewContext, Decision } from './decision.ts'
 import { activeRuns, activeRunsOf, roleFor, stepApplies, stepOf } from './select.ts'
 import type { Run, State, Task } from './state.ts'

@@ -2,6 +2,7 @@
 import type { Problem } from '../../../config/problems.ts'
 import type { Setup } from '../../../engine/setup/setup.ts'
 import type { NewTask } from '../../../engine/tasks/tasks.ts'
+import { oneLine } from '../../../system/truncate.ts'
 import { type IdSet, validateId } from '../ids.ts'
 import type { ParsedTicket } from '../ticket-file.ts'
 import { isEmptyValue, priority, scope, tags } from '../values.ts'
@@ -18,10 +19,7 @@ const CHECKBOX = /^\s*(?:[-*+]|\d+[.)])\s+\[[ xX]?\]\s+\S/
 const PURPOSES = { epic: 'the epic', story: 'the requirements', design: 'the design' } as const
 
 export function titleOf({ title }: ChecklistItem): string {
-  const plain = title
-    .replace(/^\[P\]/, '')
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
+  const plain = oneLine(title.replace(/^\[P\]/, ''))
   return plain.length > MAX_TITLE ? `${plain.slice(0, MAX_TITLE).replace(/ \S*$|[\uD800-\uDBFF]$/, '')}…` : plain
 }
 
