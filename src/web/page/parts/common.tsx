@@ -111,7 +111,7 @@ export function Empty({ text }: { text: string }): VNode {
   )
 }
 
-export function Problem({ problem }: { problem?: ApiError }): VNode | null {
+export function Problem({ problem }: { problem?: { message: string; next?: string } }): VNode | null {
   if (!problem) return null
   return (
     <p class="problem" role="alert">

@@ -4,11 +4,10 @@ import { cost, today } from '../format.ts'
 import { usePage } from '../hooks.ts'
 import { NeedsYou } from '../parts/asks.tsx'
 import { Board } from '../parts/board.tsx'
-import { Figure, Section } from '../parts/common.tsx'
+import { Figure, Problem, Section } from '../parts/common.tsx'
 import { TaskComposer } from '../parts/composer.tsx'
 import { Feed } from '../parts/feed.tsx'
 import { LaneChart } from '../parts/lanes.tsx'
-import { TextWithCode } from '../parts/markdown.tsx'
 import { News } from '../parts/news.tsx'
 import { RoleList } from '../parts/roles.tsx'
 import { Thread } from '../parts/thread.tsx'
@@ -32,11 +31,7 @@ export function Overview(): VNode {
               {asks.length ? `${countInWords(asks.length, 'thing needs', 'things need')} you.` : 'Nothing needs you.'}
             </span>
           </h1>
-          {snapshot.journal_damage && (
-            <p class="problem" role="alert">
-              <TextWithCode text={snapshot.journal_damage} />
-            </p>
-          )}
+          {snapshot.journal_damage && <Problem problem={{ message: snapshot.journal_damage }} />}
           {!launched && roles.some(({ runner }) => runner !== 'manual') && (
             <p class="muted">
               The crew is not running. Start it with <code>agentcrew launch</code>.
