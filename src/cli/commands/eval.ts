@@ -1,24 +1,21 @@
 import { confirm } from '@inquirer/prompts'
 import { asUser, openCrew } from '../../app/open-crew.ts'
 import { dollars, wholeNumber } from '../../config/fields.ts'
-import type { Contender } from '../../eval/contenders.ts'
 import { describePlan, describeResults, describeSelection } from '../../eval/describe.ts'
-import { planEval, runEval, withEval } from '../../eval/eval.ts'
+import { type EvalOptions, planEval, runEval, withEval } from '../../eval/eval.ts'
 import { resultsOf } from '../../eval/results.ts'
 import { BadInput, JobFailed } from '../../system/errors.ts'
 import { EVAL_DEFAULTS, readFlag } from '../flags.ts'
+import { STOP_SIGNALS } from '../interrupt.ts'
 import { hasTerminal, print, printError, show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-interface Flags {
+interface Flags extends Pick<EvalOptions, 'only' | 'fresh'> {
   last?: string
-  only?: Contender
   maxBudgetUsd?: string
-  fresh?: boolean
   yes?: boolean
 }
 
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 const RESUME = 'Run `agentcrew eval` again, without --fresh, to go on from here.'
 
 export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
@@ -33,7 +30,7 @@ export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
   const interrupted = new AbortController()
   const interrupt = (): void => interrupted.abort()
   const { signal } = interrupted
-  for (const name of SIGNALS) process.on(name, interrupt)
+  for (const name of STOP_SIGNALS) process.on(name, interrupt)
   try {
     await withEval({ user, signal, log }, async (context) => {
       const plan = await planEval(context, options)
@@ -55,7 +52,7 @@ export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
     if (signal.aborted || (error as Error).name === 'ExitPromptError') throw new JobFailed('Interrupted.', RESUME)
     throw error
   } finally {
-    for (const name of SIGNALS) process.off(name, interrupt)
+    for (const name of STOP_SIGNALS) process.off(name, interrupt)
   }
 }
 

@@ -1,6 +1,5 @@
 import { asUser, openCrew } from '../../app/open-crew.ts'
 import { findTask, idKey } from '../../engine/state/select.ts'
-import type { Task } from '../../engine/state/state.ts'
 import { shortName } from '../../git/history.ts'
 import { fetchBranch } from '../../git/remote.ts'
 import { type ProofView, proofIn } from '../../pipeline/proof/summary.ts'
@@ -14,12 +13,13 @@ import { readDocuments } from '../../tickets/batch.ts'
 import { readSelection } from '../../tickets/documents/selection.ts'
 import type { Ticket } from '../../tickets/documents/tickets.ts'
 import { readTicketOverview } from '../../tickets/overview.ts'
-import { checkCommit, findCommits, plainTasksAmong } from '../../tickets/verify.ts'
+import { checkCommit, findCommits, type PlainTask, plainTasksAmong } from '../../tickets/verify.ts'
 import { describeSmokeTest, smokeTestOf } from '../../views/delivery.ts'
+import { abortOnSignals } from '../interrupt.ts'
 import { show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
-export async function run({ cwd, args, flags }: Invocation<{ local?: boolean; json?: boolean }>): Promise<number> {
+export async function run({ cwd, args, flags }: Invocation<{ local?: boolean }>): Promise<number> {
   const crew = await asUser(openCrew(cwd), 'verify a delivery')
   const { root, setup } = crew
   const target = await chooseTarget(root, setup)
@@ -39,10 +39,9 @@ export async function run({ cwd, args, flags }: Invocation<{ local?: boolean; js
   }))
   const left = rows.flatMap(({ id, left }) => left.map((text) => `${id}: ${text}`))
   // The checks run in a process group of their own, which Ctrl-C does not reach.
-  const interrupt = new AbortController()
-  process.once('SIGINT', () => interrupt.abort())
-  const { verdict, body } = await checkCommit(crew, tip, delivered, interrupt.signal).catch((error: unknown) => {
-    throw interrupt.signal.aborted ? new JobFailed('Interrupted, so nothing is verified.') : error
+  const signal = abortOnSignals('once', ['SIGINT'])
+  const { verdict, body } = await checkCommit(crew, tip, delivered, signal).catch((error: unknown) => {
+    throw signal.aborted ? new JobFailed('Interrupted, so nothing is verified.') : error
   })
   const isComplete = proofs.every(({ state }) => state === 'delivered' || state === 'ticked by hand')
   const ok = verdict === 'pass' && isComplete && !left.length
@@ -76,7 +75,7 @@ function shortProofOf({ state, journal }: Crew, id: string): ProofView | null {
 interface Work {
   tickets: Ticket[]
   ticked: Set<string>
-  tasks: Pick<Task, 'id' | 'title' | 'commits'>[]
+  tasks: PlainTask[]
 }
 
 /** With no argument: the tickets or, in a project without any, the tasks that have landed on `target` and stayed. */

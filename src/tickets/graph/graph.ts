@@ -14,14 +14,10 @@ export type TicketState = TaskState | 'stopped'
 /** Keyed by id. A ticket that is absent has not been started, and counts as waiting. */
 export type TicketStates = ReadonlyMap<string, TicketState>
 
-export interface TicketView {
-  id: string
-  title: string
+export interface TicketView extends Pick<Ticket, 'id' | 'title' | 'needs' | 'document'> {
   state: TicketState
   /** Counted from 1. */
   wave: number
-  needs: string[]
-  document: string
 }
 
 export interface GraphView {
@@ -33,16 +29,18 @@ export interface GraphView {
   tickets: TicketView[]
 }
 
-const STATE_ORDER: TicketState[] = [
-  'done',
-  'running',
-  'stopped',
-  'needs-you',
-  'failed',
-  'skipped',
-  'cancelled',
-  'waiting',
-]
+/** In the order in which the states are counted. */
+export const STATE_SYMBOLS: Record<TicketState, string> = {
+  done: '✓',
+  running: '●',
+  stopped: '‖',
+  'needs-you': '!',
+  failed: '✕',
+  skipped: '»',
+  cancelled: '–',
+  waiting: '○',
+  draft: '○',
+}
 const MAX_TITLE_SHOWN = 60
 
 /** `delivered` are the ids in the ledger, which includes work from other clones. */
@@ -85,7 +83,8 @@ export function graphView(tickets: Ticket[], states: TicketStates): GraphView {
 }
 
 export function countByState({ tickets }: GraphView): { state: TicketState; count: number }[] {
-  const counts = STATE_ORDER.map((state) => ({ state, count: tickets.filter((each) => each.state === state).length }))
+  const states = Object.keys(STATE_SYMBOLS) as TicketState[]
+  const counts = states.map((state) => ({ state, count: tickets.filter((each) => each.state === state).length }))
   return counts.filter(({ count }) => count > 0)
 }
 
