@@ -11,32 +11,31 @@ const installed = { globalSetup: 'test/support/install.ts' }
 const ownEnvironment = { setupFiles: 'test/support/own-environment.ts' }
 const inProcess = { ...installed, ...ownEnvironment, provide: { inProcess: true } }
 
-/** Tiers run one after the other. Tests that spend much of their time waiting get more workers than there are cores. */
 const tiers = [
-  { name: 'unit', include: [filesOf('unit')], maxWorkers: 2, ...ownEnvironment },
+  { name: 'unit', include: [filesOf('unit')], ...ownEnvironment },
   {
     name: 'use-case',
     include: ['test/**/*.test.ts'],
     exclude: [...configDefaults.exclude, ...SUFFIXES.map(filesOf)],
-    maxWorkers: 4,
     ...inProcess,
   },
-  { name: 'smoke', include: [filesOf('smoke')], maxWorkers: 2, ...installed, provide: { asInstalled: true } },
-  { name: 'slow', include: [filesOf('slow')], maxWorkers: 4, ...inProcess },
-  { name: 'system', include: [filesOf('system')], maxWorkers: 4, ...installed },
+  { name: 'smoke', include: [filesOf('smoke')], ...installed, provide: { asInstalled: true } },
+  { name: 'slow', include: [filesOf('slow')], ...inProcess },
+  { name: 'system', include: [filesOf('system')], ...installed },
 ]
 
 export default defineConfig({
   test: {
     reporters: ['default', './scripts/count-reporter.mjs'],
-    projects: tiers.map((tier, index) => ({
+    // Tests spend much of their time waiting, so this keeps two cores busy.
+    maxWorkers: 5,
+    projects: tiers.map((tier) => ({
       test: {
         ...tier,
         ...timeouts,
         // Files share a worker, which then compiles the source only once.
         isolate: false,
         provide: { ...tier.provide, waitMs },
-        sequence: { groupOrder: index + 1 },
       },
     })),
   },

@@ -10,7 +10,7 @@ test(`${SENDERS.length * each} messages from 8 concurrent senders arrive once ea
   const lettersOf = (sender) => Array.from({ length: each }, (_, index) => `From ${sender}, number ${index}.`)
   await Promise.all(
     SENDERS.map(async (sender) => {
-      for (const letter of lettersOf(sender)) await crew.ok('send', 'dev', letter)
+      for (const letter of lettersOf(sender)) expect(await crew.run('send', 'dev', letter)).toMatchObject({ code: 0 })
     }),
   )
   const heard = () => crew.requests.flatMap(({ fresh }) => fresh.match(/From \w, number \d+\./g) ?? [])

@@ -7,7 +7,8 @@ import { sandbox, until } from '../support/sandbox.ts'
 
 test('the demo narrates a bounce and shows the commit, with no terminal, account or repository', async () => {
   const box = sandbox({ git: false })
-  const output = await box.ok('demo')
+  const { code, stdout: output, stderr } = await box.run('demo')
+  expect(code, stderr).toBe(0)
   expect(output).toMatch(/model is scripted[\s\S]*review: fail[\s\S]*back to build[\s\S]*answers 900 for TEN/)
   expect(output).toMatch(
     /feat: add the discount code TEN\s+total\(\) takes a code now[\s\S]*Proof:[\s\S]*Crew-Task: TASK-1[\s\S]*\+const PERCENT_OFF/,

@@ -26,6 +26,7 @@ export async function yard(tickets = { A: {} }, { config = {}, files = {}, flow 
   const manual = { runner: 'manual' }
   const base = await project({
     ...options,
+    isManual: true,
     config: { preset: 'three-agent', roles: { architect: manual, builder: manual, reviewer: manual }, ...config },
     files: { ...(flow && { '.agent-crew/flows/default.yaml': flow }), ...ticketFiles(tickets), ...files },
   })

@@ -55,7 +55,7 @@ const LANDS =
 
 test('a failed check shows its failing test, buttons send what was typed, and giving up is confirmed', async () => {
   const crew = await manualCrew({
-    config: { sandbox: false, commands: { test: 'node --test --test-reporter=tap' }, delivery: { mode: 'supervised' } },
+    config: { commands: { test: 'node --test --test-reporter=tap' }, delivery: { mode: 'supervised' } },
     files: { 'shop.test.js': TESTS, '.agent-crew/flows/default.yaml': LANDS },
   })
   writeHistory(crew.dir, (commit) => commit((d) => d.raise({ kind: 'question', role: 'teamlead', text: 'In euros?' })))
@@ -145,7 +145,7 @@ test('a trigger is switched on and off', async () => {
 
 test('what the sandbox has refused is allowed for good with a button, and listed with the task', async () => {
   const { port } = await plainServer('rows')
-  const crew = await manualCrew({ config: { commands: { test: dial(port) } } })
+  const crew = await manualCrew({ config: { sandbox: {}, commands: { test: dial(port) } } })
   const { sees, section, press, visit } = await open(crew)
   await crew.add()
   await press(`Always allow ${port}`)

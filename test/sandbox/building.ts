@@ -12,7 +12,7 @@ export async function building(build, { prepare = async () => {}, ...options } =
   }
   const crew = await liveCrew({ launch: false, files: FILES, parts, ...options })
   await prepare(crew)
-  await crew.quickly('launch', '--detach')
+  await crew.ok('launch', '--detach')
   await crew.add()
   const isBuilt = () => crew.events('run.complete').some(({ step }) => step === 'build')
   const asks = () => crew.events('ask.raised').filter(({ kind }) => kind === 'permission')

@@ -127,6 +127,6 @@ export async function liveCrew({ parts = {}, intercept = undefined, launch = tru
     },
     edit: editIn(base.dir),
   }
-  if (launch) await base.quickly('launch', '--detach')
+  if (launch) await base.ok('launch', '--detach')
   return crew
 }

@@ -23,18 +23,12 @@ const SHOP = {
   'src/shop.js': 'export const open = true\n',
 }
 
-/** A sandbox costs each command a start of Node, so a use case has one only if it asks for it. */
 const configText = (keys) =>
-  stringify({
-    project: { name: '@acme/shop.web' },
-    commands: { test: 'sh test.sh' },
-    ...(inject('inProcess') && { sandbox: false }),
-    ...keys,
-  })
+  stringify({ project: { name: '@acme/shop.web' }, commands: { test: 'sh test.sh' }, ...keys })
 
 /** Tests that ask for the same repository get copies of the first. */
 async function repositoryWithCrew({ files = {}, config = undefined, onboarded = true, ...given }) {
-  const options = { onDisk: !config || Boolean(config.sandbox), ...given }
+  const options = { onDisk: config?.sandbox !== false, ...given }
   const template = templateOf({ files, config: config && configText(config), onboarded, options })
   if (template.exists()) {
     const box = sandbox({ ...options, git: false })
@@ -59,9 +53,11 @@ async function repositoryWithCrew({ files = {}, config = undefined, onboarded = 
 }
 
 /** With no `config`, `init --yes` writes it. Everything is committed, so the checkout starts clean. */
-export async function project(options = {}) {
-  const box = await repositoryWithCrew(options)
-  const configure = (keys) => box.write(CONFIG, configText(keys))
+export async function project({ config = undefined, isManual = false, ...options } = {}) {
+  // A sandbox costs each command a start of Node, so a crew without agents has one only if it asks for it.
+  const defaults = (isManual || inject('inProcess')) && !inject('asInstalled') ? { sandbox: false } : {}
+  const box = await repositoryWithCrew({ ...options, config: config && { ...defaults, ...config } })
+  const configure = (keys) => box.write(CONFIG, configText({ ...defaults, ...keys }))
   const journal = new Journal(box.dir)
   /** Waits for something in the journal, and then for the artifacts, assignments and mail that follow from it. */
   async function carriedOut(what, condition) {
@@ -77,10 +73,9 @@ export async function project(options = {}) {
     state: () => journal.read().state,
     events: (type?) =>
       [...journal.entries()].flatMap(({ events }) => events).filter((event) => !type || event.type === type),
-    status: async () => JSON.parse(await box.quickly('status', '--json')),
+    status: () => box.json('status'),
     role: async (name) => (await crew.status()).roles.find((role) => role.name === name),
-    add: async (title = 'Add a cart', ...flags) =>
-      JSON.parse(await box.quickly('task', 'add', title, ...flags, '--json')).id,
+    add: async (title = 'Add a cart', ...flags) => (await box.json('task', 'add', title, ...flags)).id,
     /** Subjects of the commits that the crew has made, newest first. */
     landed: () => box.git('log', '--grep=^Crew-Task:', '--format=%s').split('\n').filter(Boolean),
     committed: (commit = 'HEAD') =>
@@ -95,7 +90,7 @@ export async function project(options = {}) {
       const env = identityEnv(box.dir, 'crew')
       const preload = fileURLToPath(new URL('clock-ahead.mjs', import.meta.url))
       const tick =
-        inject('inProcess') && !needsOwnProcess(box.env)
+        !inject('asInstalled') && !needsOwnProcess(box.env)
           ? box.inProcess('background.js', ['reconcile'], { env, aheadMs: ms })
           : box.exec('node', ['--import', preload, join(installedDist(), 'background.js'), 'reconcile'], {
               env: { ...env, CLOCK_AHEAD_MS: String(ms) },
@@ -125,7 +120,7 @@ export async function project(options = {}) {
     async report(run, verdict = 'pass', ...flags) {
       await crew.opened(run)
       if (verdict !== 'fail' || flags.some((flag) => flag.startsWith('--body-file')))
-        return box.quickly('report', run, '--verdict', verdict, ...flags)
+        return box.ok('report', run, '--verdict', verdict, ...flags)
       const args = ['report', run, '--verdict=fail', '--body-file=-', ...flags]
       const { code, stdout, stderr } = await box.exec('agentcrew', args, { input: 'It is wrong.' })
       expect(code, stderr).toBe(0)
@@ -168,7 +163,7 @@ export async function project(options = {}) {
 export async function manualCrew({ config = {}, ...options } = {}) {
   const manual = { runner: 'manual' }
   const roles = { teamlead: manual, dev: manual, qa: manual, ...config.roles }
-  const crew = await project({ ...options, config: { ...config, roles } })
+  const crew = await project({ ...options, isManual: true, config: { ...config, roles } })
   return {
     ...crew,
     /** Does a build run that writes `files` in its workspace. */

@@ -24,7 +24,7 @@ export function sandbox({
   files = {},
   git: isRepository = true,
   commit = true,
-  onDisk = false,
+  onDisk = !inject('inProcess'),
 } = {}) {
   const base = realpathSync(mkdtempSync(join(onDisk ? ON_DISK : TEMPORARY, 'crew-')))
   const dir = join(base, folder)
@@ -66,14 +66,6 @@ export function sandbox({
     program === 'agentcrew' && inject('inProcess')
       ? inProcess('cli.js', args.map(String), options)
       : asProcess(program, args, options)
-  const succeeding =
-    (run) =>
-    async (...args) => {
-      const { code, stdout, stderr } = await run(args)
-      if (code !== 0) throw new Error(`agentcrew ${args.join(' ')} exited ${code}:\n${stdout}${stderr}`)
-      return stdout
-    }
-  const ok = succeeding((args) => exec('agentcrew', args))
   const output =
     (program, ...fixed) =>
     (...args) =>
@@ -94,10 +86,13 @@ export function sandbox({
     tmux: output('tmux', '-u'),
     /** Runs the installed command. */
     run: (...args) => exec('agentcrew', args),
-    /** Runs the installed command, which must succeed, and gives its output. */
-    ok,
-    /** Like `ok`, for a command that only sets a scene or looks at it. It saves a start of Node. */
-    quickly: inject('asInstalled') ? ok : succeeding((args) => inProcess('cli.js', args.map(String))),
+    /** Runs a command that must succeed, and gives its output. Only smoke tests and benchmarks start Node for it. */
+    async ok(...args) {
+      const running = inject('asInstalled') ? box.run(...args) : inProcess('cli.js', args.map(String))
+      const { code, stdout, stderr } = await running
+      if (code !== 0) throw new Error(`agentcrew ${args.join(' ')} exited ${code}:\n${stdout}${stderr}`)
+      return stdout
+    },
     json: async (...args) => JSON.parse(await box.ok(...args, '--json')),
     exists: (path) => existsSync(join(dir, path)),
     read: (path) => readFileSync(join(dir, path), 'utf8'),

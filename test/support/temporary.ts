@@ -16,5 +16,5 @@ function hasMemoryFolder() {
  * Where sandboxes are made. It is short, because the path of tmux's socket has a length limit. Git is much quicker in
  * memory, but a test whose commands run in the crew's sandbox stays on disk, since that hides /dev.
  */
-export const TEMPORARY = inject('inProcess') && hasMemoryFolder() ? MEMORY : '/tmp'
+export const TEMPORARY = !inject('asInstalled') && hasMemoryFolder() ? MEMORY : '/tmp'
 export const ON_DISK = '/tmp'
