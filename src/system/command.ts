@@ -3,8 +3,8 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import { killProcesses } from './crew-processes.ts'
-import { tryOr } from './errors.ts'
 import { identityEnv, OWNER_VARIABLE } from './identity.ts'
+import { sendSignal } from './process.ts'
 import { createMasker } from './secrets.ts'
 import { CREW } from './senders.ts'
 
@@ -67,7 +67,7 @@ export function startCommand(
     output: () => output,
     async end() {
       await killProcesses({ root, owner: process.pid })
-      tryOr(['ESRCH', 'EPERM'], false, () => child.pid && process.kill(-child.pid, 'SIGKILL'))
+      if (child.pid) sendSignal(-child.pid, 'SIGKILL')
       await Promise.race([closed, delay(DRAIN_MS, undefined, { ref: false })])
     },
   }

@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { tryOr } from './errors.ts'
 import { CREW_VARIABLE, crewId, OWNER_VARIABLE, ROLE_VARIABLE } from './identity.ts'
-import { identifyProcess, isAlive, type ListedProcess, listProcesses } from './process.ts'
+import { identifyProcess, isAlive, type ListedProcess, listProcesses, sendSignal } from './process.ts'
 import type { ProcessId } from './process-id.ts'
 
 /** Selects the processes of the crew at `root`: all of them, or only those of one role or one owner. */
@@ -42,7 +41,7 @@ export async function killProcesses(filter: ProcessFilter): Promise<void> {
     const processes = findProcesses(filter)
     if (!processes.length) return
     for (const signal of ['SIGTERM', 'SIGKILL']) {
-      for (const { pid } of processes.filter(isAlive)) tryOr(['ESRCH', 'EPERM'], false, () => process.kill(pid, signal))
+      for (const { pid } of processes.filter(isAlive)) sendSignal(pid, signal)
       for (const end = Date.now() + GRACE_MS; processes.some(isAlive) && Date.now() < end; ) await delay(POLL_MS)
     }
   }

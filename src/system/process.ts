@@ -1,6 +1,7 @@
 // Identifies and lists processes, through /proc on Linux and `ps` elsewhere.
 import { spawn, spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
+import { constants } from 'node:os'
 import { tryOr } from './errors.ts'
 import type { ProcessId } from './process-id.ts'
 
@@ -86,4 +87,16 @@ export function spawnDetached(argv: string[], cwd: string, env: NodeJS.ProcessEn
     // `cwd` no longer exists, so the program has nothing to do.
     .on('error', () => {})
     .unref()
+}
+
+/** Does nothing if the process has ended, or is another user's. A negative `pid` stands for its process group. */
+export function sendSignal(pid: number, signal: string): void {
+  tryOr(['ESRCH', 'EPERM'], false, () => process.kill(pid, signal))
+}
+
+const ENDING_SIGNALS = ['SIGHUP', 'SIGINT', 'SIGKILL', 'SIGTERM'] as const
+
+/** A shell, the sandbox or a program that caught the signal passes it on as an exit code. */
+export function isEndingSignal(exit: number | string | undefined): boolean {
+  return ENDING_SIGNALS.some((signal) => exit === signal || exit === 128 + constants.signals[signal])
 }

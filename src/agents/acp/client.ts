@@ -1,6 +1,5 @@
 // Takes a running agent through the handshake and one turn, and tells how that ended.
 import type { ChildProcess } from 'node:child_process'
-import { constants } from 'node:os'
 import type { Readable, Writable } from 'node:stream'
 import { setTimeout as delay } from 'node:timers/promises'
 import {
@@ -13,6 +12,7 @@ import {
   type StopReason,
   type ToolCallUpdate,
 } from '@agentclientprotocol/sdk/unstable'
+import { isEndingSignal } from '../../system/process.ts'
 import { truncate } from '../../system/truncate.ts'
 import type { AcpEvent } from './events.ts'
 import { AgentFailed, broken, failureOf, unusable } from './failures.ts'
@@ -40,15 +40,6 @@ const EXIT_MS = 1000
 /** The crew waits for a later retry itself, without a process and with the reason in `status`. */
 const LONGEST_RETRY_MS = 2 * 60_000
 const MAX_GARBAGE_LINES = 100
-const { SIGHUP, SIGINT, SIGKILL, SIGTERM } = constants.signals
-/** The sandbox passes a signal on as an exit code. */
-const KILLED = [
-  'SIGHUP',
-  'SIGINT',
-  'SIGKILL',
-  'SIGTERM',
-  ...[SIGHUP, SIGINT, SIGKILL, SIGTERM].map((signal) => 128 + signal),
-]
 const NOT_FOUND = [126, 127]
 
 export async function runTurn(child: ChildProcess, turn: Turn, updates: Updates): Promise<Ending> {
@@ -116,7 +107,7 @@ export async function runTurn(child: ChildProcess, turn: Turn, updates: Updates)
     const exit = await Promise.race([exited, delay(EXIT_MS, undefined, { ref: false })])
     if (exit === undefined)
       return { failure: broken(`The connection to it failed: ${(error as Error).message}`).failure }
-    if (KILLED.includes(exit)) return { interrupted: true }
+    if (isEndingSignal(exit)) return { interrupted: true }
     const how = typeof exit === 'number' ? `exited with ${exit}` : `was ended by ${exit}`
     if (!session && NOT_FOUND.includes(Number(exit)))
       return { failure: unusable(`\`${profile.command.join(' ')}\` could not be run: it ${how}.`).failure }

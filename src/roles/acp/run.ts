@@ -15,8 +15,8 @@ import { logFailure } from '../../runtime/background.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import type { Policy } from '../../sandbox/policy.ts'
 import { endSandbox } from '../../sandbox/runtime.ts'
-import { tryOr } from '../../system/errors.ts'
 import type { Identity } from '../../system/identity.ts'
+import { sendSignal } from '../../system/process.ts'
 import { findRefusals, recordRunRefusals } from '../sandbox/refusals.ts'
 import { scratchOf } from '../sandbox/scratch.ts'
 import { HostAsks } from './hosts.ts'
@@ -128,5 +128,5 @@ async function endAgent(child: ChildProcess): Promise<void> {
   child.stdin?.end()
   if (child.exitCode === null && !child.signalCode)
     await Promise.race([once(child, 'exit'), delay(EXIT_MS, undefined, { ref: false })])
-  tryOr(['ESRCH', 'EPERM'], false, () => process.kill(-(child.pid as number), 'SIGKILL'))
+  sendSignal(-(child.pid as number), 'SIGKILL')
 }

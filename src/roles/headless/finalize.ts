@@ -1,7 +1,6 @@
 // Ends a headless process and journals its outcome. Each step is idempotent.
 
 import { rmSync } from 'node:fs'
-import { constants } from 'node:os'
 import { stripVTControlCharacters } from 'node:util'
 import { type HeadlessResult, headlessAgent } from '../../agents/headless.ts'
 import { type AgentFailure, failureKind } from '../../engine/roles/failures.ts'
@@ -13,8 +12,7 @@ import { clearStartMarker } from '../../runtime/background.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { readLaunch } from '../../runtime/launch-record.ts'
 import { killProcesses } from '../../system/crew-processes.ts'
-import { tryOr } from '../../system/errors.ts'
-import { isAlive } from '../../system/process.ts'
+import { isAlive, isEndingSignal, sendSignal } from '../../system/process.ts'
 import { watchTicks } from '../../system/ticks.ts'
 import { removeScratch } from '../sandbox/scratch.ts'
 import { saveUnreportedWork } from '../unreported.ts'
@@ -31,15 +29,12 @@ export const KILLED_MESSAGE = 'The user ended this run with `agentcrew runs kill
 
 const INTERRUPT_MS = 3000
 const QUOTE_LIMITS = { lines: 20, characters: 2000 }
-const { SIGHUP, SIGINT, SIGKILL, SIGTERM } = constants.signals
-/** The exit codes with which a shell, or an agent that caught the signal, reports a signal. */
-const SIGNAL_CODES = [SIGHUP, SIGINT, SIGKILL, SIGTERM].map((signal) => 128 + signal)
 
 /** Sends SIGINT, the only signal after which an agent still reports its usage. */
 export async function interrupt({ child }: HeadlessProcess): Promise<void> {
   if (!child || !isAlive(child)) return
   // Signal the process group, as Ctrl-C does, since a wrapper script would not forward it.
-  tryOr(['ESRCH', 'EPERM'], false, () => process.kill(-child.pid, 'SIGINT'))
+  sendSignal(-child.pid, 'SIGINT')
   for await (const _ of watchTicks([], 20, AbortSignal.timeout(INTERRUPT_MS))) if (!isAlive(child)) return
 }
 
@@ -114,7 +109,7 @@ export async function recordEnd(
 function causeOf({ interrupted, failure }: HeadlessResult, exit: ObservedExit['exit']): ExitCause {
   const kind = failure && failureKind(failure)
   if (kind) return kind === 'limited' || kind === 'login' ? kind : 'error'
-  return interrupted || typeof exit === 'string' || SIGNAL_CODES.includes(exit ?? 0) ? 'died' : 'exited'
+  return interrupted || typeof exit === 'string' || isEndingSignal(exit) ? 'died' : 'exited'
 }
 
 /** An agent that crashes, or refuses to start, prints no event about it. */
