@@ -11,7 +11,7 @@ import { registryLogins } from '../sandbox/packages/logins.ts'
 import { refusalsIn, type SandboxRefusal } from '../sandbox/refusals.ts'
 import type { PublishedPortOptions } from '../sandbox/tunnel.ts'
 import { type CommandResult, type RunningCommand, startCommand, waitForCommand } from '../system/command.ts'
-import { identityEnv, OWNER_VARIABLE } from '../system/identity.ts'
+import { identityEnv } from '../system/identity.ts'
 import { SHORTEST_SECRET, secretsIn } from '../system/secrets.ts'
 import { CREW } from '../system/senders.ts'
 import { makeTempFolder, removeFolder } from '../system/temp-folders.ts'
@@ -86,7 +86,7 @@ export async function startInLane(
     const running = startCommand(root, command, { ...common, args, env: { ...gitEnv(), ...changed } })
     return { ...withCleanUp(running), refused: async () => [] }
   }
-  const own = defined({ ...changed, PWD: cwd, ...identityEnv(root, CREW), [OWNER_VARIABLE]: String(process.pid) })
+  const own = defined({ ...changed, PWD: cwd, ...identityEnv(root, CREW, process.pid) })
   const { withheld, ...confinement } = await confinementFor(crew, {
     env,
     own,

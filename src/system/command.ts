@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
 import { killProcesses } from './crew-processes.ts'
-import { identityEnv, OWNER_VARIABLE } from './identity.ts'
+import { identityEnv } from './identity.ts'
 import { sendSignal } from './process.ts'
 import { createMasker } from './secrets.ts'
 import { CREW } from './senders.ts'
@@ -42,10 +42,9 @@ export function startCommand(
   command: string,
   { args = [], env, cwd = root, onOutput, secrets = [] }: CommandOptions = {},
 ): RunningCommand {
-  const identity = { ...identityEnv(root, CREW), [OWNER_VARIABLE]: String(process.pid) }
   const child = spawn('bash', ['--norc', '-c', `exec 2>&1; ${command}`, 'bash', ...args], {
     cwd,
-    env: { ...process.env, ...env, ...identity },
+    env: { ...process.env, ...env, ...identityEnv(root, CREW, process.pid) },
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe'],
   })

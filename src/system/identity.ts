@@ -33,8 +33,9 @@ export function crewId(root: string): string {
   return digest(root)
 }
 
-export function identityEnv(root: string, role: string): Record<string, string> {
-  return { AGENTCREW_ROOT: root, [CREW_VARIABLE]: crewId(root), [ROLE_VARIABLE]: role }
+export function identityEnv(root: string, role: string, owner?: number): Record<string, string> {
+  const env = { AGENTCREW_ROOT: root, [CREW_VARIABLE]: crewId(root), [ROLE_VARIABLE]: role }
+  return owner === undefined ? env : { ...env, [OWNER_VARIABLE]: String(owner) }
 }
 
 /** The role of this process in the crew at `root`, or undefined for the user. */

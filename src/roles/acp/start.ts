@@ -14,7 +14,7 @@ import type { Env } from '../../sandbox/packages/folders.ts'
 import type { Policy } from '../../sandbox/policy.ts'
 import { buildSandboxScript, type HostDecider } from '../../sandbox/runtime.ts'
 import { spawnInSandbox } from '../../sandbox/spawn.ts'
-import { type Identity, identityEnv, OWNER_VARIABLE } from '../../system/identity.ts'
+import { type Identity, identityEnv } from '../../system/identity.ts'
 import { removeFolder } from '../../system/temp-folders.ts'
 import { findProgram, missingProgram, NEEDS_SANDBOX } from '../requirements/acp.ts'
 import { agentHomeOf } from '../sandbox/scratch.ts'
@@ -73,7 +73,7 @@ export async function startAcpAgent(crew: Crew, who: Identity, place: AgentPlace
   const confinement = await confineAgent(crew, who, env, needs)
   confinement.policy.ports.push(...place.ports)
   const mayReach: HostDecider = async (host, port) => !needs.unwantedHosts?.includes(host) && place.mayReach(host, port)
-  const marks = { ...identityEnv(root, who.role), [OWNER_VARIABLE]: String(who.owner) }
+  const marks = identityEnv(root, who.role, who.owner)
   const script = await buildSandboxScript(confinement, mayReach, marks)
   return {
     child: spawnInSandbox(script, `exec ${join([program, ...args])}`, options),

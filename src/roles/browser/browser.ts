@@ -17,7 +17,7 @@ import { JOB_VARIABLE, type SandboxJob } from '../../sandbox/command.ts'
 import { socketsOfMachine } from '../../sandbox/credentials.ts'
 import { BadInput, formatError, JobFailed } from '../../system/errors.ts'
 import { realPath } from '../../system/files.ts'
-import { type Identity, identityEnv, OWNER_VARIABLE } from '../../system/identity.ts'
+import { type Identity, identityEnv } from '../../system/identity.ts'
 import { makeTempFolder, removeFolder } from '../../system/temp-folders.ts'
 import { confinementOf } from '../sandbox/sandbox.ts'
 import type { PlaywrightCall } from './actions.ts'
@@ -82,7 +82,7 @@ async function serverOf(crew: Crew, who: Identity, chrome: string, folder: strin
   const mode = sandboxModeOf(crew)
   const args = [packagePath('dist', 'browser.js'), chrome, mode]
   // These variables let the crew find and kill these processes along with the role's.
-  const identityVariables = { ...identityEnv(crew.root, who.role), [OWNER_VARIABLE]: String(who.owner) }
+  const identityVariables = identityEnv(crew.root, who.role, who.owner)
   // The path of Chrome's socket has at most 104 bytes. On Linux the sandbox has a /tmp of its own.
   const tmp = mode === 'on' && process.platform !== 'linux' ? folder : '/tmp'
   const env = { ...identityVariables, PATH: '/usr/bin:/bin', HOME: folder, TMPDIR: tmp }

@@ -24,7 +24,7 @@ import { type Crew, clockNow } from '../../runtime/crew.ts'
 import { type Launch, programOf, writePrivate } from '../../runtime/launch-record.ts'
 import { JobFailed } from '../../system/errors.ts'
 import { readIfExists } from '../../system/files.ts'
-import { identityEnv, OWNER_VARIABLE, RUN_VARIABLE } from '../../system/identity.ts'
+import { identityEnv, RUN_VARIABLE } from '../../system/identity.ts'
 import { eachLine } from '../../system/lines.ts'
 import { identifyProcess } from '../../system/process.ts'
 import type { ProcessId } from '../../system/process-id.ts'
@@ -58,7 +58,7 @@ export async function startAgent(crew: Crew, launch: Launch, run: Run): Promise<
   const workspace = workspaceOf(root, task, run)
   const assignment = await assignmentOf(crew, run)
   const { TMUX: _tmux, TMUX_PANE: _pane, ...inherited } = launch.env
-  const identity = { ...identityEnv(root, role.name), [OWNER_VARIABLE]: String(process.pid), [RUN_VARIABLE]: run.id }
+  const identity = { ...identityEnv(root, role.name, process.pid), [RUN_VARIABLE]: run.id }
   const who = { role: role.name, run: run.id }
   const basic = sandboxFor(crew, who, inherited)
   const env = {

@@ -14,7 +14,7 @@ import { buildSandboxScript } from '../../sandbox/runtime.ts'
 import { killProcesses } from '../../system/crew-processes.ts'
 import { JobFailed } from '../../system/errors.ts'
 import { writeFile } from '../../system/files.ts'
-import { type Identity, identityEnv, OWNER_VARIABLE } from '../../system/identity.ts'
+import { type Identity, identityEnv } from '../../system/identity.ts'
 import { askForHost, refusalMessageOf, saveLastRefusal } from './permission.ts'
 import { recordRunRefusals } from './refusals.ts'
 import { confinementOf, variablesOf } from './sandbox.ts'
@@ -50,7 +50,7 @@ export class RoleShell {
     const run = heldRun(this.crew.state, role, this.who.run)?.id
     if (run !== this.run) await this.endCommands()
     this.run = run
-    const marks = run ? { ...identityEnv(root, role), [OWNER_VARIABLE]: String(OWNER_OF_COMMANDS) } : {}
+    const marks = run ? identityEnv(root, role, OWNER_OF_COMMANDS) : {}
     const { policy, env } = await confinementOf(this.crew, this.who, { ...this.env, GIT_EDITOR: 'true' })
     const output = outputFolderIn(scratchOf(this.who.root, this.who))
     mkdirSync(output, { recursive: true, mode: 0o700 })

@@ -10,7 +10,7 @@ import { type Finding, failure, ok } from '../../roles/requirements/finding.ts'
 import { removeScratch } from '../../roles/sandbox/scratch.ts'
 import { inheritedEnv } from '../../runtime/launch-record.ts'
 import { parseJson } from '../../system/files.ts'
-import { identityEnv, OWNER_VARIABLE } from '../../system/identity.ts'
+import { identityEnv } from '../../system/identity.ts'
 import { tryProgram } from '../../system/program.ts'
 import { withoutSecrets } from '../../system/secrets.ts'
 
@@ -28,7 +28,7 @@ export async function checkHandshakes(root: string): Promise<Finding[]> {
 
 async function checkHandshake(root: string, role: Role): Promise<Finding> {
   const name = `${role.agent} live`
-  const env = { ...inheritedEnv(), ...role.env, ...identityEnv(root, role.name), [OWNER_VARIABLE]: String(process.pid) }
+  const env = { ...inheritedEnv(), ...role.env, ...identityEnv(root, role.name, process.pid) }
   const { stdout, stderr } = await tryProgram(process.execPath, [packagePath('dist', 'acp.js')], { cwd: root, env })
   removeScratch(root, role.name)
   const events = stdout.split('\n').flatMap((line) => parseJson<AcpEvent>(line) ?? [])
