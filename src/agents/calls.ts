@@ -25,7 +25,9 @@ export function linesOfRun(lines: string[], run: string, isPrompt: (line: string
   })
 }
 
+export type Content = string | { text?: string }[]
+
 /** The text of a tool's result, without its images. */
-export function textOf(content: string | { text?: string }[] = []): string {
+export function textOf(content: Content = []): string {
   return typeof content === 'string' ? content : content.flatMap(({ text }) => text ?? []).join('\n')
 }

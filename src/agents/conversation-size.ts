@@ -3,16 +3,10 @@ import { statSync } from 'node:fs'
 import type { Member } from '../engine/state/member.ts'
 import { parseJson } from '../system/files.ts'
 import { linesFrom } from '../system/lines.ts'
+import type { TranscriptLine } from './claude/transcript.ts'
+import type { RolloutLine } from './codex/rollout.ts'
 
-interface Line {
-  type?: string
-  subtype?: string
-  /** Claude Code's fields. */
-  message?: { content?: unknown }
-  attachment?: { type?: string; prompt?: unknown }
-  /** Codex's field. */
-  payload?: { role?: string }
-}
+type Line = TranscriptLine & RolloutLine
 
 /** Excludes what the agent adds to every conversation, such as its skill list, since a new one has that too. */
 function sentPartOf({ type, message, attachment, payload }: Line): unknown {

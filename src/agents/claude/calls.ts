@@ -5,13 +5,7 @@ import { type Call, linesOfRun, textOf } from '../calls.ts'
 import { withoutUnsandboxedMarker } from './shell.ts'
 import type { StreamEvent } from './stream.ts'
 import { subagentTranscriptsOf } from './subagents.ts'
-
-interface Entry extends StreamEvent {
-  timestamp?: string
-  isCompactSummary?: boolean
-  toolUseResult?: unknown
-  attachment?: { type?: string }
-}
+import type { TranscriptLine } from './transcript.ts'
 
 export function callsInEvents(events: StreamEvent[]): Call[] {
   const blocks = events.flatMap(({ message }) => (Array.isArray(message?.content) ? message.content : []))
@@ -41,12 +35,14 @@ export function callsInTranscript(transcript: string, run: string): Call[] {
   return callsInEvents([...own, ...ofSubagents].sort((a, b) => (a.timestamp ?? '').localeCompare(b.timestamp ?? '')))
 }
 
-function entriesIn(lines: string[]): Entry[] {
-  return lines.flatMap((line) => parseJson<Entry>(line) ?? []).filter(({ type }) => type !== 'api-request-blob')
+function entriesIn(lines: string[]): TranscriptLine[] {
+  return lines
+    .flatMap((line) => parseJson<TranscriptLine>(line) ?? [])
+    .filter(({ type }) => type !== 'api-request-blob')
 }
 
 /** Mail that arrives in the middle of a turn is an attachment. */
 function isPrompt(line: string): boolean {
-  const { type, attachment, toolUseResult, isCompactSummary } = parseJson<Entry>(line) ?? {}
+  const { type, attachment, toolUseResult, isCompactSummary } = parseJson<TranscriptLine>(line) ?? {}
   return attachment?.type === 'queued_command' || (type === 'user' && !toolUseResult && !isCompactSummary)
 }

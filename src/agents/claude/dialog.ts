@@ -7,15 +7,8 @@ import { linesFrom } from '../../system/lines.ts'
 import type { HookInput } from '../hook-io.ts'
 import { withoutUnsandboxedMarker } from './shell.ts'
 import { subagentTranscriptsOf } from './subagents.ts'
+import type { TranscriptLine } from './transcript.ts'
 import { activityOf } from './user-settings.ts'
-
-interface Line {
-  timestamp?: string
-  message?: { content?: string | Block[] }
-}
-
-type Block =
-  { type: 'tool_use'; id: string; name: string; input: object } | { type: 'tool_result'; tool_use_id: string }
 
 /**
  * Returns a function that tests whether the dialog opened at `since` has closed. The role's status detects this while
@@ -39,7 +32,7 @@ function watchCall(
   const input =
     typeof given.command === 'string' ? { ...given, command: withoutUnsandboxedMarker(given.command) } : given
   let file = agent_id ? undefined : transcript_path
-  const matchingCalls = new Set<string>()
+  const matchingCalls = new Set<string | undefined>()
   let offset = 0
   let hasEnded = false
   return () => {
@@ -48,7 +41,7 @@ function watchCall(
     const read = linesFrom(file, offset)
     offset = read.offset
     for (const line of read.lines) {
-      const { timestamp = '', message } = parseJson<Line>(line) ?? {}
+      const { timestamp = '', message } = parseJson<TranscriptLine>(line) ?? {}
       for (const block of Array.isArray(message?.content) ? message.content : []) {
         if (block.type === 'tool_use' && block.name === tool_name) {
           if (isDeepStrictEqual({ ...input, ...block.input }, input)) matchingCalls.add(block.id)

@@ -1,22 +1,14 @@
 import { parseJson } from '../../system/files.ts'
 import { textOf } from '../calls.ts'
 import type { Entry } from '../turns.ts'
-import { describeEvent, type StreamEvent } from './stream.ts'
-
-interface Line extends StreamEvent {
-  timestamp?: string
-  message?: StreamEvent['message'] & { model?: string }
-  attachment?: { type?: string; prompt?: Parameters<typeof textOf>[0] }
-  toolUseResult?: unknown
-  isMeta?: boolean
-  isCompactSummary?: boolean
-}
+import { describeEvent } from './stream.ts'
+import type { TranscriptLine } from './transcript.ts'
 
 /** The model named in messages that Claude Code has written itself, such as an API error. */
 const NO_MODEL = '<synthetic>'
 
 export function entriesInTranscript(json: string): Entry[] {
-  const line = parseJson<Line>(json) ?? {}
+  const line = parseJson<TranscriptLine>(json) ?? {}
   const { type, subtype, message, attachment } = line
   const at = Date.parse(line.timestamp ?? '')
   if (subtype === 'turn_duration') return [{ type: 'end', at, isInterrupted: false }]

@@ -5,22 +5,16 @@ import { linesFrom } from '../../system/lines.ts'
 import { watchTicks } from '../../system/ticks.ts'
 import { textOf } from '../calls.ts'
 import type { HookInput } from '../hook-io.ts'
-import { type LimitInfo, resetTimeOf } from './stream.ts'
-
-interface Line {
-  type?: string
-  message?: { content?: string | { text?: string }[] }
-  promptId?: string
-  isMeta?: boolean
-  origin?: { kind?: string }
-  isApiErrorMessage?: boolean
-  quotaLimits?: LimitInfo
-}
+import { resetTimeOf } from './stream.ts'
+import type { TranscriptLine } from './transcript.ts'
 
 const WRITE_WAIT_MS = 5000
 
 /** Returns the first line that `pick` finds among those that have been added since its last call. */
-async function waitForLine(transcript: string, pick: (lines: string[]) => Line | undefined): Promise<Line | undefined> {
+async function waitForLine(
+  transcript: string,
+  pick: (lines: string[]) => TranscriptLine | undefined,
+): Promise<TranscriptLine | undefined> {
   let offset = 0
   for await (const _ of watchTicks([], 20, AbortSignal.timeout(WRITE_WAIT_MS))) {
     const read = linesFrom(transcript, offset)
@@ -36,7 +30,7 @@ export async function failureOf(hook: HookInput, transcript: string): Promise<Ag
   const { error = 'unknown', last_assistant_message: message = '' } = hook
   if (error !== 'rate_limit') return { error, message }
   const written = await waitForLine(transcript, (lines) => {
-    const last = parseJson<Line>(lines.findLast((line) => line.includes('"type":"assistant"')) ?? '')
+    const last = parseJson<TranscriptLine>(lines.findLast((line) => line.includes('"type":"assistant"')) ?? '')
     return last?.isApiErrorMessage && textOf(last.message?.content).trim() === message.trim() ? last : undefined
   })
   return { error, message, resetsAt: resetTimeOf(written?.quotaLimits) }
@@ -52,7 +46,7 @@ export async function wasTyped(prompt: string, turn: string | undefined, transcr
   if (!turn) return !/^<[a-z-]+[\s>]/.test(prompt)
   const written = await waitForLine(transcript, (lines) =>
     lines
-      .flatMap((line) => (line.includes(turn) && parseJson<Line>(line)) || [])
+      .flatMap((line) => (line.includes(turn) && parseJson<TranscriptLine>(line)) || [])
       .find(({ type, promptId }) => type === 'user' && promptId === turn),
   )
   return !written?.isMeta && (written?.origin?.kind ?? 'human') === 'human'

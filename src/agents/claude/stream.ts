@@ -4,7 +4,7 @@ import type { Spend } from '../../engine/state/state.ts'
 import { textOf } from '../calls.ts'
 import type { HeadlessResult } from '../headless.ts'
 
-interface Block {
+export interface Block {
   type?: string
   text?: string
   id?: string
@@ -29,7 +29,7 @@ export interface LimitInfo {
 export interface StreamEvent {
   type?: string
   subtype?: string
-  message?: { id?: string; content?: string | Block[]; usage?: Usage }
+  message?: { id?: string; model?: string; content?: string | Block[]; usage?: Usage }
   /** The kind of API error. Set on the message that reports the error, and on retry events. */
   error?: string
   rate_limit_info?: LimitInfo

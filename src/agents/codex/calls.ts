@@ -6,34 +6,7 @@ import { parseJson } from '../../system/files.ts'
 import { linesFrom } from '../../system/lines.ts'
 import { type Call, linesOfRun, textOf } from '../calls.ts'
 import { withoutPrelude } from './prelude-line.ts'
-
-type Content = Parameters<typeof textOf>[0]
-
-interface Payload {
-  type?: string
-  role?: string
-  call_id?: string
-  namespace?: string
-  name?: string
-  /** A function's arguments as JSON, or a script's source. */
-  arguments?: string
-  input?: string
-  output?: Content
-  item?: Item
-}
-
-interface Item {
-  type: string
-  id: string
-  status?: string
-  command?: string[]
-  aggregated_output?: string
-  server?: string
-  tool?: string
-  arguments?: Call['input']
-  result?: { content?: Content }
-  error?: { message?: string }
-}
+import type { Item, Payload, RolloutLine } from './rollout.ts'
 
 /** What Codex puts before a result's own text. */
 const HEADING = /^(?:[^\n]*\n){1,5}?Output:\n/
@@ -65,7 +38,7 @@ export function callsInRollout(rollout: string, run: string): Call[] {
 }
 
 function payloadOf(line: string): Payload {
-  return parseJson<{ payload?: Payload }>(line)?.payload ?? {}
+  return parseJson<RolloutLine>(line)?.payload ?? {}
 }
 
 function requestedCall({ namespace, name = '', arguments: json = '', input: source }: Payload): Omit<Call, 'id'> {

@@ -1,20 +1,10 @@
 import { parseJson } from '../../system/files.ts'
 import { textOf } from '../calls.ts'
 import type { Entry } from '../turns.ts'
-
-interface Payload {
-  type?: string
-  role?: string
-  content?: Parameters<typeof textOf>[0]
-  error?: unknown
-  name?: string
-  /** A function's arguments as JSON, or the source of a script or a patch. */
-  arguments?: string
-  input?: string
-}
+import type { Payload, RolloutLine } from './rollout.ts'
 
 export function entriesInRollout(json: string): Entry[] {
-  const { timestamp = '', payload = {} } = parseJson<{ timestamp?: string; payload?: Payload }>(json) ?? {}
+  const { timestamp = '', payload = {} } = parseJson<RolloutLine>(json) ?? {}
   const { type, role, content, error } = payload
   const at = Date.parse(timestamp)
   if (type === 'turn_aborted') return [{ type: 'end', at, isInterrupted: true }]

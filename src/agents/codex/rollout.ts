@@ -5,12 +5,43 @@ import { addSpend, NO_SPEND } from '../../engine/state/spend.ts'
 import type { Spend } from '../../engine/state/state.ts'
 import { listFolder, parseJson } from '../../system/files.ts'
 import { linesFrom } from '../../system/lines.ts'
+import type { Call, Content } from '../calls.ts'
 
 export type Usage = Partial<Record<`${'input' | 'cached_input' | 'cache_write_input' | 'output'}_tokens`, number>>
 
-interface Line {
+export interface RolloutLine {
+  type?: string
+  timestamp?: string
+  payload?: Payload
+}
+
+export interface Payload {
+  type?: string
+  role?: string
+  content?: Content
+  usage?: Usage
+  error?: unknown
+  call_id?: string
+  namespace?: string
+  name?: string
+  /** A function's arguments as JSON, or the source of a script or a patch. */
+  arguments?: string
+  input?: string
+  output?: Content
+  item?: Item
+}
+
+export interface Item {
   type: string
-  payload: { role?: string; usage?: Usage }
+  id: string
+  status?: string
+  command?: string[]
+  aggregated_output?: string
+  server?: string
+  tool?: string
+  arguments?: Call['input']
+  result?: { content?: Content }
+  error?: { message?: string }
 }
 
 const DAY_MS = 86_400_000
@@ -25,7 +56,7 @@ export function spendOf(usage: Usage = {}): Spend {
 export function readSpend(rollout: string, from = 0): { spend: Spend; offset: number } {
   const { lines, offset } = linesFrom(rollout, from)
   const records = linesOf('token_usage_record', lines)
-  return { spend: records.reduce((sum, { payload }) => addSpend(sum, spendOf(payload.usage)), NO_SPEND), offset }
+  return { spend: records.reduce((sum, { payload }) => addSpend(sum, spendOf(payload?.usage)), NO_SPEND), offset }
 }
 
 /** Returns a function that tests whether a text appears in any prompt of the conversation. */
@@ -34,13 +65,13 @@ export function promptMatcher(rollout: string): (text: string) => boolean {
   return (text) => {
     all ??= linesFrom(rollout, 0).lines
     const found = all.filter((line) => line.includes(text))
-    return linesOf('response_item', found).some(({ payload }) => payload.role === 'user')
+    return linesOf('response_item', found).some(({ payload }) => payload?.role === 'user')
   }
 }
 
-function linesOf(type: string, lines: string[]): Line[] {
+function linesOf(type: string, lines: string[]): RolloutLine[] {
   const likely = lines.filter((line) => line.includes(`"${type}"`))
-  return likely.flatMap((line) => parseJson<Line>(line) ?? []).filter((line) => line.type === type)
+  return likely.flatMap((line) => parseJson<RolloutLine>(line) ?? []).filter((line) => line.type === type)
 }
 
 /** A thread's id begins with the time of its start, and its rollout is filed under that day in Codex's time zone. */

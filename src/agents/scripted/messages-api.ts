@@ -1,13 +1,8 @@
 // The part of the Messages API that Claude Code needs from the scripted model.
 import { randomUUID } from 'node:crypto'
+import type { Block } from '../claude/stream.ts'
 import type { Api } from './model.ts'
 
-interface Block {
-  type: string
-  text?: string
-  content?: Content
-  is_error?: boolean
-}
 type Content = string | Block[]
 
 interface Body {

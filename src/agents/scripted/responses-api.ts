@@ -1,9 +1,8 @@
 // The part of the Responses API that Codex needs from the scripted model. Tool calls are translated for Codex.
 import { randomUUID } from 'node:crypto'
 import { quote } from 'shell-quote'
+import type { Content } from '../calls.ts'
 import type { Api, ModelRequest, ToolCall } from './model.ts'
-
-type Content = string | { text?: string }[]
 
 interface Item {
   type: string
