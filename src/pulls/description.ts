@@ -10,12 +10,11 @@ import { worktreeOf } from '../engine/state/worktree.ts'
 import { withoutClosingKeywords, withoutPersonMentions } from '../engine/tasks/mentions.ts'
 import { messageOf, RUN_TRAILER, shortName, TASK_TRAILER } from '../git/history.ts'
 import { withoutLocalPaths } from '../lanes/paths.ts'
-import type { JobContext } from '../pipeline/job.ts'
 import { withoutAnySecrets } from '../pipeline/land/message-body.ts'
 import { proofIn } from '../pipeline/proof/summary.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { issueToClose, referenceOf } from './issue.ts'
-import type { ForgeContext } from './snapshot.ts'
+import type { RequestJob } from './snapshot.ts'
 
 /** In characters. GitHub allows 65,536 for a body, and GitLab 255 for a title. */
 const LIMITS = { evidence: 40_000, proof: 20_000, title: 250 }
@@ -34,13 +33,10 @@ interface Evidence {
 
 /** Opens the request, or updates its text if it exists. */
 export async function createOrUpdateRequest(
-  context: JobContext,
-  run: Run,
-  forgeContext: ForgeContext,
+  { context, run, root, forge, requests }: RequestJob,
   shown: ForgeRequest | null,
 ): Promise<undefined> {
   const { task, crew } = context
-  const { root, forge, requests } = forgeContext
   const { branch, target } = worktreeOf(task)
   const issue = await issueToClose(forge, task)
   const [subject = ''] = (await messageOf(root, requestCommitOf(task).commit)).split('\n')

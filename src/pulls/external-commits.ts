@@ -4,7 +4,7 @@ import type { RequestSnapshot } from '../engine/requests/next-action.ts'
 import { completeRun, type RunResult } from '../engine/runs/runs.ts'
 import { mergeChanges, pathsWhere } from '../engine/state/changes.ts'
 import { listPaths } from '../engine/state/paths.ts'
-import type { Change, Changes, Run, Task, Version } from '../engine/state/state.ts'
+import type { Change, Changes, Task, Version } from '../engine/state/state.ts'
 import { worktreeOf } from '../engine/state/worktree.ts'
 import { LEDGER_FILE } from '../engine/state/writes.ts'
 import { git } from '../git/git.ts'
@@ -14,17 +14,13 @@ import { changedPaths, versionsIn } from '../git/trees.ts'
 import { type Merged, mergeVersions } from '../git/worktree.ts'
 import { commitToBranch, treeOf } from '../lanes/branch.ts'
 import { rebase } from '../pipeline/branch/rebase.ts'
-import type { JobContext } from '../pipeline/job.ts'
 import { JobFailed } from '../system/errors.ts'
-import type { ForgeContext } from './snapshot.ts'
+import type { RequestJob } from './snapshot.ts'
 
 export async function adoptExternalCommits(
-  context: JobContext,
-  run: Run,
-  forgeContext: ForgeContext,
+  { context, run, root, remote }: RequestJob,
   snapshot: RequestSnapshot,
 ): Promise<RunResult | undefined> {
-  const { root, remote } = forgeContext
   const { branch, base } = worktreeOf(context.task)
   const { tip, shown } = snapshot
   // They may have merged the target in, and that is no change of theirs.

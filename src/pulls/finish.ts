@@ -17,25 +17,20 @@ import { saveToBackupRef } from '../lanes/stray-files.ts'
 import type { JobContext } from '../pipeline/job.ts'
 import { faultOf } from './fault.ts'
 import { issueToClose } from './issue.ts'
-import type { ForgeContext } from './snapshot.ts'
+import type { ForgeContext, RequestJob } from './snapshot.ts'
 import { fastForwardToRemote } from './upstream.ts'
 
-export async function finishDelivery(
-  context: JobContext,
-  run: Run,
-  forgeContext: ForgeContext,
-  snapshot: RequestSnapshot,
-): Promise<undefined> {
+export async function finishDelivery(job: RequestJob, snapshot: RequestSnapshot): Promise<undefined> {
+  const { context, run, root, remote } = job
   const { task } = context
-  const { root, remote } = forgeContext
   const { target } = worktreeOf(task)
-  const commit = await commitOnTarget(forgeContext, target, snapshot)
+  const commit = await commitOnTarget(job, target, snapshot)
   const url = snapshot.shown?.url ?? null
   const lines = [
     url && (snapshot.shown?.state === 'open' ? `The forge still showed its request as open: ${url}` : url),
     await describeTree(root, task, snapshot.shown?.commit === commit ? commit : snapshot.tip),
-    await closeIssue(forgeContext, task).catch(refusalToNote('Its issue is still open.')),
-    await deleteBranch(forgeContext, task, snapshot).catch(refusalToNote(`Its branch is still on ${remote}.`)),
+    await closeIssue(job, task).catch(refusalToNote('Its issue is still open.')),
+    await deleteBranch(job, task, snapshot).catch(refusalToNote(`Its branch is still on ${remote}.`)),
   ]
   await recordDelivery(context, run, commit, url, lines)
 }

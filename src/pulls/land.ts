@@ -5,7 +5,6 @@ import {
   actionForSnapshot,
   type ForgeRequest,
   grantToReopen,
-  type RequestSnapshot,
   waitInQueue,
 } from '../engine/requests/next-action.ts'
 import { pauseAfterError, pauseRequest } from '../engine/requests/waiting.ts'
@@ -26,7 +25,7 @@ import { faultFor } from './fault.ts'
 import { finishDelivery, finishDeliveryOffline } from './finish.ts'
 import { findFetchedMerge } from './landed.ts'
 import { createRequestCommit, pushRequestCommit } from './request-commit.ts'
-import { type ForgeContext, openForgeContext, readRequestSnapshot, readReview } from './snapshot.ts'
+import { openForgeContext, type RequestJob, readRequestSnapshot, readReview } from './snapshot.ts'
 import { describeComments, describeFailedJobs } from './untrusted.ts'
 import { prepareLocalLanding } from './upstream.ts'
 
@@ -45,13 +44,13 @@ export async function landWithForge(context: JobContext, run: Run): Promise<RunR
 }
 
 async function landByRequest(context: JobContext, run: Run, forge: ForgeName): Promise<RunResult | undefined> {
-  const forgeContext = await openForgeContext(context.crew, forge)
+  const job = { ...(await openForgeContext(context.crew, forge)), context, run }
   try {
     for (let actions = 0; actions < MAX_ACTIONS; actions++) {
       // An action that completes the run, rebases the task or pauses it has ended this job.
       context.abortIfSuperseded(context.crew.state, context.crew.setup)
       context.signal.throwIfAborted()
-      const result = await runNextAction(context, run, forgeContext)
+      const result = await runNextAction(job)
       if (result) return result
     }
   } catch (error) {
@@ -63,25 +62,22 @@ async function landByRequest(context: JobContext, run: Run, forge: ForgeName): P
   return { verdict: 'blocked', body: 'The files, the branch or the request kept changing while it was being offered.' }
 }
 
-async function runNextAction(
-  context: JobContext,
-  run: Run,
-  forgeContext: ForgeContext,
-): Promise<RunResult | undefined> {
-  const snapshot = await readRequestSnapshot(forgeContext, context.task)
-  const { head, shown } = snapshot
+async function runNextAction(job: RequestJob): Promise<RunResult | undefined> {
+  const { context, requests } = job
+  const snapshot = await readRequestSnapshot(job, context.task)
+  const { head, tip, shown } = snapshot
   context.commit((d, { id, request }) => {
     if (head && head === request?.offer?.commit && head !== request.head)
       d.emit({ type: 'request.pushed', task: id, head })
   })
   const { kind } = actionForSnapshot(context.crew.setup, context.task, snapshot)
-  if (kind === 'finish') return finishDelivery(context, run, forgeContext, snapshot)
-  if (shown?.state === 'open' && (await forgeContext.requests.isQueued(shown))) return pauseInQueue(context)
-  if (kind === 'adopt commits') return adoptExternalCommits(context, run, forgeContext, snapshot)
-  if (kind === 'create commit') return createRequestCommit(context, run, snapshot)
-  if (kind === 'push') return pushRequestCommit(context, forgeContext, snapshot)
-  if (kind === 'describe' || !shown) return createOrUpdateRequest(context, run, forgeContext, shown)
-  if (kind === 'inspect') return handleReview(context, run, forgeContext, shown, snapshot)
+  if (kind === 'finish') return finishDelivery(job, snapshot)
+  if (shown?.state === 'open' && (await requests.isQueued(shown))) return pauseInQueue(context)
+  if (kind === 'adopt commits') return adoptExternalCommits(job, snapshot)
+  if (kind === 'create commit') return createRequestCommit(job, tip)
+  if (kind === 'push') return pushRequestCommit(job, head)
+  if (kind === 'describe' || !shown) return createOrUpdateRequest(job, shown)
+  if (kind === 'inspect') return handleReview(job, shown, tip)
   const body = `Its request was closed without a merge: ${shown.url}\nA yes goes on with it if you have reopened it, and otherwise opens a new one.`
   return { verdict: 'blocked', body, wants: [grantToReopen(shown)] }
 }
@@ -90,16 +86,11 @@ function pauseInQueue(context: JobContext): undefined {
   context.commit((d, task) => pauseRequest(d, task, waitInQueue(task, d.clock.now)))
 }
 
-async function handleReview(
-  context: JobContext,
-  run: Run,
-  forgeContext: ForgeContext,
-  shown: ForgeRequest,
-  snapshot: RequestSnapshot,
-): Promise<RunResult | undefined> {
-  const review = await readReview(forgeContext, context.task, shown, snapshot.tip)
+async function handleReview(job: RequestJob, shown: ForgeRequest, tip: string): Promise<RunResult | undefined> {
+  const { context, run, requests } = job
+  const review = await readReview(job, context.task, shown, tip)
   const next = actionForReview(context.crew, context.task, review, Date.now())
-  if (next.kind === 'merge') return merge(context, run, forgeContext, shown)
+  if (next.kind === 'merge') return merge(job, shown)
   if (next.kind === 'wait') context.commit((d, task) => pauseRequest(d, task, next))
   else if (next.kind === 'feedback') {
     context.commit((d, { id }) => {
@@ -107,7 +98,7 @@ async function handleReview(
       completeRun(d, run, { verdict: 'fail', body: describeComments(shown, next.remarks), feedback: true })
     })
   } else {
-    const body = describeFailedJobs(context, run, shown, await forgeContext.requests.failedJobs(shown))
+    const body = describeFailedJobs(context, run, shown, await requests.failedJobs(shown))
     context.commit((d, { id }) => {
       d.emit({ type: 'request.failed', task: id })
       completeRun(d, run, { verdict: 'fail', body })
@@ -116,24 +107,17 @@ async function handleReview(
   return undefined
 }
 
-async function merge(
-  context: JobContext,
-  run: Run,
-  forgeContext: ForgeContext,
-  shown: ForgeRequest,
-): Promise<RunResult | undefined> {
+async function merge(job: RequestJob, shown: ForgeRequest): Promise<RunResult | undefined> {
+  const { context, run, root, remote, requests } = job
   const requestCommit = requestCommitOf(context.task)
-  const message = await messageOf(forgeContext.root, requestCommit.commit)
+  const message = await messageOf(root, requestCommit.commit)
   // Reading the forge takes long enough for another merge to come first.
-  if (
-    (await remoteTips(forgeContext.root, forgeContext.remote, [worktreeOf(context.task).target]))[0] !==
-    requestCommit.parent
-  )
-    return undefined
+  const [tip] = await remoteTips(root, remote, [worktreeOf(context.task).target])
+  if (tip !== requestCommit.parent) return undefined
   const refusal = context.commit((d) => recordMergeIntent(d, run, requestCommit))
   if (refusal) return refusal
-  const outcome = await forgeContext.requests.merge({ ...shown, head: requestCommit.commit }, message)
+  const outcome = await requests.merge({ ...shown, head: requestCommit.commit }, message)
   if (outcome === 'queued') return pauseInQueue(context)
   // The forge's confirmation is not enough: the commit must be found on the target.
-  return finishDelivery(context, run, forgeContext, await readRequestSnapshot(forgeContext, context.task))
+  return finishDelivery(job, await readRequestSnapshot(job, context.task))
 }

@@ -1,33 +1,28 @@
 // The commit for a request's branch: made as for a local landing, on the tip of the remote's target.
 
-import type { RequestSnapshot } from '../engine/requests/next-action.ts'
 import { hasTooManyUpdates } from '../engine/requests/waiting.ts'
 import { recordPushIntent } from '../engine/runs/landing.ts'
 import type { RunResult } from '../engine/runs/runs.ts'
 import { fingerprintOf } from '../engine/state/changes.ts'
 import { type Request, requestCommitOf } from '../engine/state/request.ts'
 import { stepOf } from '../engine/state/select.ts'
-import type { Run } from '../engine/state/state.ts'
 import { worktreeOf } from '../engine/state/worktree.ts'
 import { requireSameRepository } from '../forges/fork.ts'
 import { containsCommit, makeCommit, shortName } from '../git/history.ts'
 import { PushRefused, pushWithLease } from '../git/remote.ts'
 import { treeWith } from '../git/trees.ts'
 import { rebase } from '../pipeline/branch/rebase.ts'
-import type { JobContext } from '../pipeline/job.ts'
 import { checkPreconditions, verifyChange } from '../pipeline/land/gates.ts'
 import { generatedFiles } from '../pipeline/land/generated-files.ts'
 import { requireIdentity } from '../pipeline/target.ts'
 import { runPrePushHook } from './push-hook.ts'
-import type { ForgeContext } from './snapshot.ts'
+import type { RequestJob } from './snapshot.ts'
 
 export async function createRequestCommit(
-  context: JobContext,
-  run: Run,
-  { tip }: RequestSnapshot,
+  { context, run, root }: RequestJob,
+  tip: string,
 ): Promise<RunResult | undefined> {
   const { crew } = context
-  const { root } = crew
   const blocker = await checkPreconditions(context, run, tip)
   if (blocker) return blocker
   const { request } = context.task
@@ -62,9 +57,8 @@ async function parentsFor(root: string, request: Request | undefined, tip: strin
 }
 
 export async function pushRequestCommit(
-  context: JobContext,
-  { remote, forge }: ForgeContext,
-  { head }: RequestSnapshot,
+  { context, remote, forge }: RequestJob,
+  head: string | null,
 ): Promise<undefined> {
   const { crew, task } = context
   const { commit } = requestCommitOf(task)

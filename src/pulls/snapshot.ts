@@ -5,7 +5,7 @@ import { type ForgeRequest, grantToReopen, type RequestSnapshot, type Review } f
 import { CI_PATHS, CI_SYSTEMS, type CiSystem } from '../engine/setup/ci-systems.ts'
 import type { ForgeName } from '../engine/setup/setup.ts'
 import { newRequest, requestCommitOf } from '../engine/state/request.ts'
-import type { Task } from '../engine/state/state.ts'
+import type { Run, Task } from '../engine/state/state.ts'
 import { worktreeOf } from '../engine/state/worktree.ts'
 import { matchesGlobs } from '../engine/state/writes.ts'
 import { type Forge, openForge } from '../forges/forge.ts'
@@ -15,6 +15,7 @@ import { shortName } from '../git/history.ts'
 import { fetchBranch, remoteTips } from '../git/remote.ts'
 import { topOf } from '../git/root.ts'
 import { changedPaths } from '../git/trees.ts'
+import type { JobContext } from '../pipeline/job.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { findMergedCommit } from './landed.ts'
 
@@ -24,6 +25,12 @@ export interface ForgeContext {
   remote: string
   forge: Forge
   requests: Requests
+}
+
+/** A job that lands its task through a request. */
+export interface RequestJob extends ForgeContext {
+  context: JobContext
+  run: Run
 }
 
 /** Praise, or a command for a bot. Neither is worth a run. */
