@@ -1,9 +1,11 @@
 // Sends one request through `gh api` or `glab api`. The CLI holds the login, so no token passes through here.
 
+import { toUSVString } from 'node:util'
 import { httpError, noResponseError, type ServiceCall, ServiceFailed } from '../git/service-failure.ts'
 import { parseJson } from '../system/files.ts'
 import { NotInstalled, TimedOut, tryProgram } from '../system/program.ts'
 import { withoutSecrets } from '../system/secrets.ts'
+import { oneLine } from '../system/truncate.ts'
 import type { ForgeClient } from './client.ts'
 
 export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE'
@@ -61,7 +63,8 @@ export async function sendApiRequest(
     cwd: '/',
     // `--hostname` takes no port.
     env: { ...process.env, ...PLAIN_OUTPUT_ENV, [hostVariables[0]]: repository.host },
-    input: JSON.stringify(body, (_, value) => (typeof value === 'string' ? wellFormed(value) : value)),
+    // Text that was cut to a limit may end in half an emoji, which is not valid Unicode.
+    input: JSON.stringify(body, (_, value) => (typeof value === 'string' ? toUSVString(value) : value)),
     timeoutSeconds,
   })
   if (error instanceof NotInstalled)
@@ -88,11 +91,6 @@ export async function sendApiRequest(
   return { attempt, status, headers, text }
 }
 
-/** Text that was cut to a limit may end in half an emoji, which is not valid Unicode. */
-function wellFormed(text: string): string {
-  return Buffer.from(text).toString()
-}
-
 function headersOf(fields: string): Headers {
   const pairs = [...fields.matchAll(/^([\w-]+): ([ -~]*)\r?$/gm)]
   return new Headers(pairs.map(([, name = '', value = '']): [string, string] => [name, value]))
@@ -112,9 +110,5 @@ function graphErrorsIn(text: string): string {
 }
 
 function shortErrorText(text: string): string {
-  const safe = withoutSecrets(text)
-  return safe
-    .replace(/[\s\p{Cc}]+/gu, ' ')
-    .trim()
-    .slice(0, MAX_ERROR_CHARACTERS)
+  return oneLine(withoutSecrets(text)).slice(0, MAX_ERROR_CHARACTERS)
 }

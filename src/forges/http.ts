@@ -1,5 +1,6 @@
 // JSON over HTTPS, for services that have no CLI. A token leaves this file only in a request's header.
 import { JobFailed } from '../system/errors.ts'
+import { parseJson } from '../system/files.ts'
 
 export interface Service {
   /** The display name, such as `Linear`. */
@@ -38,7 +39,9 @@ export async function callJson(service: Service, call: Call, env = process.env):
   const { method, path = '', body, timeoutMs = TIMEOUT_MS } = call
   const token = tokenOf(service, env)
   const url = addressOf(service, env) + path
-  const hide = (text: string): string => text.replaceAll(token, '[hidden]')
+  // Services quote a token that they reject, and people paste tokens into issues.
+  const hideToken = (_key: string, value: unknown): unknown =>
+    typeof value === 'string' ? value.replaceAll(token, '[hidden]') : value
   try {
     const response = await fetch(url, {
       method,
@@ -52,7 +55,7 @@ export async function callJson(service: Service, call: Call, env = process.env):
       redirect: 'manual',
       signal: AbortSignal.timeout(timeoutMs),
     })
-    return { status: response.status, headers: response.headers, body: parse(await response.text(), hide) }
+    return { status: response.status, headers: response.headers, body: parseJson(await response.text(), hideToken) }
   } catch (error) {
     const { name, cause } = error as Error & { cause?: NodeJS.ErrnoException }
     const why = name === 'TimeoutError' ? `within ${timeoutMs / 1000} s` : `(${cause?.code ?? 'the connection failed'})`
@@ -78,13 +81,4 @@ function addressOf({ url, urlVariable }: Service, env: NodeJS.ProcessEnv): strin
     `${urlVariable} must be an https address, since a token is sent there.`,
     `Unset it to use ${url}.`,
   )
-}
-
-/** Masks the token, because services quote a token that they reject and people paste tokens into issues. */
-function parse(text: string, hide: (text: string) => string): unknown {
-  try {
-    return JSON.parse(text, (_key, value) => (typeof value === 'string' ? hide(value) : value))
-  } catch {
-    return undefined
-  }
 }

@@ -30,9 +30,9 @@ export function readJson<T>(path: string): T | undefined {
 }
 
 /** Returns undefined for invalid JSON, such as the partial line that a killed process may have left. */
-export function parseJson<T>(text: string | undefined): T | undefined {
+export function parseJson<T>(text: string | undefined, reviver?: Parameters<JSON['parse']>[1]): T | undefined {
   try {
-    return text === undefined ? undefined : (JSON.parse(text) as T)
+    return text === undefined ? undefined : (JSON.parse(text, reviver) as T)
   } catch {
     return undefined
   }

@@ -6,6 +6,7 @@ import { sourcesOfTruth } from '../../detect/sources.ts'
 import type { Setup } from '../../engine/setup/setup.ts'
 import { recentSubjects } from '../../git/history.ts'
 import { CONVENTIONAL } from '../../pipeline/land/message.ts'
+import { oneLine } from '../../system/truncate.ts'
 
 /** Facts about a project that need no model. Every role reads them, so each part has a size limit in bytes. */
 export interface ProjectSummary {
@@ -85,7 +86,7 @@ async function commitStyle(root: string): Promise<string> {
 
 /** Returns `text` on one line and within `bytes`, cut at a word boundary if possible. */
 function truncate(text: string, bytes: number): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
+  const line = oneLine(text)
   if (Buffer.byteLength(line) <= bytes) return line
   const { read } = new TextEncoder().encodeInto(line, new Uint8Array(bytes - Buffer.byteLength('…')))
   return `${line.slice(0, read).replace(/ \S*$/, '')}…`
