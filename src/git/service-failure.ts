@@ -81,3 +81,8 @@ export function unlessStatus(...statuses: number[]): (error: unknown) => undefin
     throw error
   }
 }
+
+/** For `catch`: takes any refusal for "there is none". */
+export function unlessRefused(error: unknown): undefined {
+  if (!isServiceFailure(error, 'refused')) throw error
+}

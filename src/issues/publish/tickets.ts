@@ -7,7 +7,7 @@ import { type Forge, openForge } from '../../forges/forge.ts'
 import { withRetries } from '../../forges/retry.ts'
 import { shortName } from '../../git/history.ts'
 import { fetchBranch } from '../../git/remote.ts'
-import { isServiceFailure, ServiceFailed } from '../../git/service-failure.ts'
+import { ServiceFailed, unlessRefused } from '../../git/service-failure.ts'
 import { withLock } from '../../inbox/lock.ts'
 import { chooseTarget, tipOf, upstreamOf } from '../../pipeline/target.ts'
 import { mergedTickets } from '../../pulls/delivered.ts'
@@ -48,9 +48,7 @@ export async function publishTickets(
   const forge = await openForge(root, name, setup.delivery)
   return withPublisher(crew, forge, options, 'Run it again then: no issue is made twice.', async (publisher) => {
     // Issues do not need the branch to have been pushed.
-    await withRetries(() => fetchBranch(root, setup.delivery.remote, target), options.log).catch((error: unknown) => {
-      if (!isServiceFailure(error, 'refused')) throw error
-    })
+    await withRetries(() => fetchBranch(root, setup.delivery.remote, target), options.log).catch(unlessRefused)
     const elsewhere = [...(await deliveredOn(root, upstreamOf(setup, target)))]
     return publish(crew, forge, publisher, { ...selection, elsewhere }, target, options)
   })

@@ -6,7 +6,7 @@ import type { ForgeName, Setup } from '../../engine/setup/setup.ts'
 import { ASANA, getTask } from '../../forges/asana/tasks.ts'
 import { FORGE_KINDS, type Forge, openForge } from '../../forges/forge.ts'
 import { requireSameRepository } from '../../forges/fork.ts'
-import { isServiceFailure } from '../../git/service-failure.ts'
+import { isServiceFailure, unlessRefused } from '../../git/service-failure.ts'
 import { describeAsanaFailure, readAsanaSyncStatus } from '../../inbox/asana-status.ts'
 import { trackerOpenerOf } from '../../issues/intake/trackers.ts'
 import { type Finding, failure, ok, warning } from '../../roles/requirements/finding.ts'
@@ -50,10 +50,7 @@ async function checkAccess(root: string, remote: string, forge: Forge): Promise<
     repository: { host, path },
   } = forge
   // The token of a CI job belongs to no user, and is refused here although it works.
-  const login = await issues.me().catch((error: unknown) => {
-    if (!isServiceFailure(error, 'refused')) throw error
-    return 'your token'
-  })
+  const login = (await issues.me().catch(unlessRefused)) ?? 'your token'
   const place = `${host}/${path}`
   const found = await client.find(client.base, repositorySchema)
   if (!found) {
@@ -115,9 +112,9 @@ export async function checkTracker(root: string, setup: Setup): Promise<Finding[
   const { tracker } = setup
   if (!tracker) return []
   const check = async (): Promise<Finding[]> => {
-    const board = await trackerOpenerOf({ root, setup })(tracker)
-    if (tracker.user) await board.identify(tracker.user)
-    const { length } = await board.listOpen()
+    const client = await trackerOpenerOf({ root, setup })(tracker)
+    if (tracker.user) await client.identify(tracker.user)
+    const { length } = await client.listOpen()
     return [
       ok('tracker', `${[tracker.backend, tracker.name].filter(Boolean).join(' ')} answers. Open issues: ${length}`),
     ]
