@@ -26,23 +26,15 @@ function toResult(wants: ApprovalRequest[]): RunResult | undefined {
   return wants.length ? { verdict: 'blocked', body, wants: wants.flatMap(({ grants }) => grants) } : undefined
 }
 
-function fileApprovals(
-  { changes, grants }: Task,
-  kind: string,
-  reason: string,
-  test: (change: Change, path: string) => unknown,
-): ApprovalRequest[] {
-  const grantFor = (path: string): string => `${kind}:${path}:${authoredVersion(changes[path] as Change)}`
-  const found = pathsWhere(changes, test).filter((path) => !grants.includes(grantFor(path)))
-  return found.length ? [{ grants: found.map(grantFor), reason: `${reason}\n${listPaths(found)}` }] : []
-}
-
 function outsideScope(task: Task): ApprovalRequest[] {
+  const { changes, grants } = task
   const what = `${shortName(worktreeOf(task).branch)} is quarantined: nothing checks or lands it until you decide. It`
   const wasInPlace = task.pinned?.workspace === 'in-place'
   const doubt = wasInPlace ? 'were edited in your checkout and may hold work of your own, or that ' : ''
   const reason = `${what} has files that ${doubt}its author was not allowed to change:`
-  return fileApprovals(task, 'outside', reason, ({ outside }) => outside)
+  const grantFor = (path: string): string => `outside:${path}:${authoredVersion(changes[path] as Change)}`
+  const found = pathsWhere(changes, ({ outside }) => outside).filter((path) => !grants.includes(grantFor(path)))
+  return found.length ? [{ grants: found.map(grantFor), reason: `${reason}\n${listPaths(found)}` }] : []
 }
 
 /** A branch that has left its scope may have changed the checks themselves, so they do not run on it. */
