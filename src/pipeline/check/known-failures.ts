@@ -34,17 +34,18 @@ export function testsBehind(failure: Failure, { tests }: CheckRun): TestResult[]
   return isWhole ? failedAmong(tests) : []
 }
 
+export function newlyFailing(ran: CheckRun, base: CheckRun | undefined): TestResult[] {
+  const known = new Set(failedAmong(base?.tests).map(({ id }) => id))
+  return failedAmong(ran.tests).filter(({ id }) => !known.has(id))
+}
+
 function isKnownFailure(failure: Failure, now: CheckRun, base: CheckRun): boolean {
   const before = base.failures.find(({ name }) => name === failure.name)
   if (!before) return false
+  const [nowOutput, baseOutput] = [failure.output.slice(-MAX_CACHED_OUTPUT), before.output.slice(-MAX_CACHED_OUTPUT)]
   const hasNoNewLine = (linesOf: (output: string) => string[]): boolean =>
-    isSubList(
-      ...([failure, before].map(({ output }) => linesOf(output.slice(-MAX_CACHED_OUTPUT))) as [string[], string[]]),
-    )
-  const knownTests = new Set(failedAmong(base.tests).map(({ id }) => id))
-  const hasNewTest =
-    failure.name === 'test' && base.tests && failedAmong(now.tests).some(({ id }) => !knownTests.has(id))
-  if (hasNewTest) return false
+    isSubList(linesOf(nowOutput), linesOf(baseOutput))
+  if (failure.name === 'test' && base.tests && newlyFailing(now, base).length) return false
   if (testsBehind(failure, now).length && testsBehind(before, base).length)
     return hasNoNewLine((output) => normalizedLines(output).filter((line) => RUN_ERROR.test(line)))
   // A linter's complaints need no word such as "error", while a test runner also prints the tests that pass.
@@ -77,11 +78,11 @@ export async function classifyFailures(
   const own = checksWith(crew.setup, [])
   const { failures } = ran
   if (failures.some(({ name }) => name !== 'setup' && !own.some((check) => check.name === name))) return 'new'
+  const couldNotRun = (failure: Failure): boolean =>
+    failure.name === 'setup' || isNotRunnable(failure) || Boolean(failure.refused?.length)
   const preventsTests = (failure: Failure): boolean =>
-    failure.name === 'setup' ||
-    isNotRunnable(failure) ||
+    couldNotRun(failure) ||
     isInterrupted(failure) ||
-    Boolean(failure.refused?.length) ||
     own.some(({ name, kind }) => name === failure.name && kind === 'prepares')
   const commit = worktreeOf(task).base
   const cached = await cachedChecks(crew, commit)
@@ -92,11 +93,7 @@ export async function classifyFailures(
   const isRepeated = Object.values(task.reports).some(
     (report) => report.by === 'check' && report.verdict === 'fail' && errorLinesIn(report.body) === errorLinesIn(body),
   )
-  const isOutside = (failure: Failure): boolean =>
-    failure.name === 'setup' ||
-    isNotRunnable(failure) ||
-    Boolean(failure.refused?.length) ||
-    UNREACHABLE.test(failure.output)
+  const isOutside = (failure: Failure): boolean => couldNotRun(failure) || UNREACHABLE.test(failure.output)
   if (cached && (isRepeated || failures.some(isOutside))) base = await checkBase(crew, commit, { signal }, true)
   if (!failsOnlyAsBase(ran, base)) return 'new'
   const advice = base.fault?.advice ?? 'Mend that and answer yes, or say in words that the builder should.'

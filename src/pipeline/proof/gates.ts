@@ -4,9 +4,9 @@ import { worktreeOf } from '../../engine/state/worktree.ts'
 import { checksOf } from '../../engine/tasks/checks.ts'
 import { pluralize } from '../../system/format.ts'
 import type { TestResult } from '../../test-runners/runner.ts'
-import { failsOnlyAsBase } from '../check/known-failures.ts'
+import { failsOnlyAsBase, newlyFailing } from '../check/known-failures.ts'
 import type { CheckRun } from '../check/run-checks.ts'
-import { failedAmong, hasPassedTests } from '../check/run-tests.ts'
+import { hasPassedTests } from '../check/run-tests.ts'
 import { ofKind, pathsIn } from './diff/changed-files.ts'
 import { findingOfCheck } from './diff/checks-changed.ts'
 import { findingOf, findingsByFile, listNames } from './diff/finding.ts'
@@ -28,27 +28,13 @@ async function tryOldTests(
   const old = await runTrial(change, { title: "the base's tests on the new code", variant, shouldRetry })
   const failing = newlyFailing(old, base)
   const [failure] = failing.length || failsOnlyAsBase(old, base) ? [] : old.failures
-  if (!failure)
-    return {
-      failing,
-      findings: [],
-      notChecked: [],
-      shown: failing.length || old.failures.length ? [] : ["The base's tests still pass."],
-    }
+  const none = { failing, findings: [], notChecked: [] }
+  if (!failure) return { ...none, shown: failing.length || old.failures.length ? [] : ["The base's tests still pass."] }
   if (failure.name === 'setup')
-    return {
-      failing,
-      findings: [],
-      notChecked: ["The base's tests were not run on the new code, since set-up failed for that."],
-    }
+    return { ...none, notChecked: ["The base's tests were not run on the new code, since set-up failed for that."] }
   const paths = pathsIn([...variant.keys()])
   const text = `Without the edits to the tests in ${listNames(paths)}, \`${failure.command}\` ${failure.failure}.`
-  return { failing, findings: [findingOf('test-weakened', paths, text)], notChecked: [] }
-}
-
-function newlyFailing(ran: CheckRun, base: CheckRun | undefined): TestResult[] {
-  const known = new Set(failedAmong(base?.tests).map(({ id }) => id))
-  return failedAmong(ran.tests).filter(({ id }) => !known.has(id))
+  return { ...none, findings: [findingOf('test-weakened', paths, text)] }
 }
 
 export async function findGates(change: CheckedChange, base: CheckRun | undefined): Promise<Established> {

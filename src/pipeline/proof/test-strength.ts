@@ -20,6 +20,8 @@ const TRIAL_LIMIT = { timesChecks: 3, atLeastSeconds: 30 }
 /** `unknown` means that the time ran out or set-up failed. */
 type Verdict = 'noticed' | 'unnoticed' | 'unknown'
 
+type Outcome = { verdict: Verdict; tests?: TestResult[] }
+
 class Trials {
   private secondsLeft: number
   /** The changed test files, if the runner says which tests are in them. */
@@ -33,7 +35,7 @@ class Trials {
   }
 
   /** Runs the changed test files, or all of them if those cannot be told. */
-  runAffected(title: string, variant: Variant): Promise<{ verdict: Verdict; tests?: TestResult[] }> {
+  runAffected(title: string, variant: Variant): Promise<Outcome> {
     return this.run(title, variant, this.affected)
   }
 
@@ -44,11 +46,7 @@ class Trials {
     return verdict === 'unnoticed' && wasPartial ? (await this.run(title, variant)).verdict : verdict
   }
 
-  private async run(
-    title: string,
-    variant: Variant,
-    only?: string[],
-  ): Promise<{ verdict: Verdict; tests?: TestResult[] }> {
+  private async run(title: string, variant: Variant, only?: string[]): Promise<Outcome> {
     const { ran } = this.change
     const limit = Math.ceil(Math.max(TRIAL_LIMIT.atLeastSeconds, TRIAL_LIMIT.timesChecks * ran.seconds))
     const timeoutSeconds = Math.min(limit, Math.ceil(this.secondsLeft))
@@ -121,9 +119,8 @@ export async function findWeakTests(change: CheckedChange, base: CheckRun, stray
   const verdicts: Verdict[] = []
   for (const { file, place, without } of parts)
     verdicts.push(await trials.runAll(`without ${place}`, new Map([[file, without]])))
-  const [unnoticed, unknown] = (['unnoticed', 'unknown'] as const).map((verdict) =>
-    parts.filter((_, index) => verdicts[index] === verdict),
-  ) as [CodePart[], CodePart[]]
+  const unnoticed = parts.filter((_, index) => verdicts[index] === 'unnoticed')
+  const unknown = parts.filter((_, index) => verdicts[index] === 'unknown')
   if (parts.length > 1 && !unnoticed.length && !unknown.length)
     found.shown = [`The tests fail without any one of the change's ${parts.length} parts.`]
   const places = (some: CodePart[]): string => listNames(some.map(({ place }) => place))

@@ -14,10 +14,8 @@ const SUPPRESSIONS: Record<string, RegExp> = {
 export function findingsOfSuppressions(code: ChangedFile[]): ProofFinding[] {
   return code.flatMap(({ path, before, after }) =>
     Object.entries(SUPPRESSIONS).flatMap(([what, pattern]) => {
-      const [old, now] = [before, after].map((text) => text.split('\n').filter((line) => pattern.test(line))) as [
-        string[],
-        string[],
-      ]
+      const linesIn = (text: string): string[] => text.split('\n').filter((line) => pattern.test(line))
+      const [old, now] = [linesIn(before), linesIn(after)]
       const line = now.length > old.length && (now.find((one) => !old.includes(one)) ?? now[0])
       return line ? findingOf('checks-changed', [path], `${path} ${what}: ${quotedLine(line)}.`, [what]) : []
     }),

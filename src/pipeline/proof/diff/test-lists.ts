@@ -24,10 +24,8 @@ function parentOf({ id, name, file = '' }: TestResult): string {
 
 /** `touched` are the paths of the changed tests and check settings. */
 export function compareLists(before: TestResult[], after: TestResult[], touched: string[]): ListDifference {
-  const [old, now] = [before, after].map((tests) => tests.filter(({ isLoadFailure }) => !isLoadFailure)) as [
-    TestResult[],
-    TestResult[],
-  ]
+  const old = before.filter(({ isLoadFailure }) => !isLoadFailure)
+  const now = after.filter(({ isLoadFailure }) => !isLoadFailure)
   const [oldById, newIds] = [new Map(old.map((test) => [test.id, test])), new Set(now.map(({ id }) => id))]
   const added = new Set(now.filter(({ id }) => !oldById.has(id)))
   const isTouched = new Set(touched)
@@ -107,19 +105,11 @@ export function findingsInLists(
       return `${what} ${pluralize(tests.length, 'test')}${broken ? failure : ''}`
     }
   const isNew = new Set(added)
+  const oldSkipped = skipped.filter((test) => !isNew.has(test))
+  const newSkipped = skipped.filter((test) => isNew.has(test))
   return [
     ...findingsByFile('test-removed', removed, touched, sentence('The checks no longer run')),
-    ...findingsByFile(
-      'test-skipped',
-      skipped.filter((test) => !isNew.has(test)),
-      touched,
-      sentence('The change skips'),
-    ),
-    ...findingsByFile(
-      'test-skipped',
-      skipped.filter((test) => isNew.has(test)),
-      touched,
-      sentence('The change adds, and does not run here,'),
-    ),
+    ...findingsByFile('test-skipped', oldSkipped, touched, sentence('The change skips')),
+    ...findingsByFile('test-skipped', newSkipped, touched, sentence('The change adds, and does not run here,')),
   ]
 }
