@@ -27,6 +27,8 @@ interface Progress {
   at: number
 }
 
+export const IDLE = { phase: 'idle', task: null, active_artifact: null, iteration: 0 }
+
 function progressOf(state: State): Progress {
   const open = openTasks(state)
   const running = open.filter((task) => task.runs.length > 0)
@@ -46,13 +48,7 @@ function progressOf(state: State): Progress {
   // Onboarding is not a batch of work.
   const hasWorked = tasks.some(({ kind }) => kind !== 'onboarding')
   const at = tasks.reduce((latest, { since }) => Math.max(latest, since), 0)
-  return {
-    phase: hasWorked && !open.length ? 'batch_done' : 'idle',
-    task: null,
-    active_artifact: null,
-    iteration: 0,
-    at,
-  }
+  return { ...IDLE, phase: hasWorked && !open.length ? 'batch_done' : 'idle', at }
 }
 
 function newestArtifact(task: Task): string {

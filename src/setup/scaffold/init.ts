@@ -15,20 +15,17 @@ import { type ChoiceFlags, type Choices, requireFlagsMatchConfig, toolsOf } from
 import { type ForgeChoice, NO_FORGE, planTemplates } from './forge.ts'
 import { idleStatus, STATUS_FILE } from './idle-status.ts'
 import type { Change } from './plan.ts'
-import { summarizeProject } from './project-summary.ts'
+import { type ProjectSummary, summarizeProject } from './project-summary.ts'
 import { planSync, type SyncPlan } from './sync.ts'
 
 /** The values that a new config is written from. */
-export interface InitAnswers extends Choices {
-  name: string
+export interface InitAnswers extends Choices, ProjectSummary {
   language: string
-  facts: string[]
   packageManager: string | null
   execPrefix: string | null
   commands: Setup['commands']
   qaCommand: string | null
   port: number | null
-  sourcesOfTruth: Setup['sourcesOfTruth']
   /** The detected services. Sandboxed commands can only reach those that the user has allowed. */
   services: (Service & { isAllowed?: boolean })[]
   forge?: ForgeChoice
