@@ -1,12 +1,12 @@
 // Trees, made and compared without touching the user's index.
 
-import { copyFileSync, rmSync, statSync, utimesSync } from 'node:fs'
+import { copyFileSync, statSync, utimesSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import type { Changes, Version } from '../engine/state/state.ts'
 import { JobFailed } from '../system/errors.ts'
 import { statWithin } from '../system/files.ts'
 import { runProgram } from '../system/program.ts'
-import { makeTempFolder, UNLOCK_FOLDER } from '../system/temp-folders.ts'
+import { UNLOCK_FOLDER, withTempFolder } from '../system/temp-folders.ts'
 import { git, gitRecords, tryGit } from './git.ts'
 import { gitFolderOf, isForeignRepository, locateInRepository, topOf } from './root.ts'
 
@@ -16,13 +16,8 @@ export function objectOf(version: string): string {
   return version.slice(version.indexOf(' ') + 1)
 }
 
-export async function withPrivateIndex<T>(use: (index: string) => Promise<T>): Promise<T> {
-  const folder = makeTempFolder()
-  try {
-    return await use(join(folder, 'index'))
-  } finally {
-    rmSync(folder, { recursive: true, force: true })
-  }
+export function withPrivateIndex<T>(use: (index: string) => Promise<T>): Promise<T> {
+  return withTempFolder((folder) => use(join(folder, 'index')))
 }
 
 export async function gitPath(root: string, name: string): Promise<string> {

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path'
 import type { Version } from '../engine/state/state.ts'
 import { tryOr } from '../system/errors.ts'
 import { hasSafeParents } from '../system/files.ts'
+import { withTempFolder } from '../system/temp-folders.ts'
 import { git, tryGit } from './git.ts'
 import { topOf } from './root.ts'
 import { gitPath, objectOf, stage, type Versions, withPrivateIndex } from './trees.ts'
@@ -65,8 +66,7 @@ export async function mergeVersions(
   labels: string[],
 ): Promise<Merged | undefined> {
   if (!ours || !theirs || [ours, base ?? ours, theirs].some((version) => !version.startsWith('100'))) return undefined
-  return withPrivateIndex(async (index) => {
-    const folder = dirname(index)
+  return withTempFolder(async (folder) => {
     const gitDir = `--git-dir=${await gitPath(root, '.')}`
     // Unpack the blobs as git stores them: a checkout would convert their line endings.
     const unpack = async (version: Version): Promise<string> =>

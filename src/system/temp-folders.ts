@@ -16,6 +16,15 @@ export function makeTempFolder(): string {
   return mkdtempSync(join(tmpdir(), `${PREFIX}${process.pid}-`))
 }
 
+export async function withTempFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {
+  const folder = makeTempFolder()
+  try {
+    return await use(folder)
+  } finally {
+    removeFolder(folder)
+  }
+}
+
 /** A temporary folder that several processes find by name, and that stays until it is explicitly removed. */
 export function persistentTempFolder(...names: string[]): string {
   const userFolder = join(realpathSync.native(tmpdir()), `agentcrew-work-${process.getuid?.()}`)

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import type { Lane } from '../../lanes/paths.ts'
 import { type Command, type Failure, type RunOptions, runInLane } from '../../lanes/run.ts'
 import type { Crew } from '../../runtime/crew.ts'
-import { makeTempFolder, removeFolder } from '../../system/temp-folders.ts'
+import { withTempFolder } from '../../system/temp-folders.ts'
 import { readResults, reportingEnv, type TestResult } from '../../test-runners/index.ts'
 
 /** In characters. Go and Cargo report their tests in their output. */
@@ -20,10 +20,9 @@ export interface TestOptions extends RunOptions {
   only?: string[]
 }
 
-export async function runTests(crew: Crew, lane: Lane, spec: Command, options: TestOptions): Promise<TestRun> {
-  const scratch = makeTempFolder()
-  const where = { folder: join(scratch, '.test-results'), dir: lane.dir }
-  try {
+export function runTests(crew: Crew, lane: Lane, spec: Command, options: TestOptions): Promise<TestRun> {
+  return withTempFolder(async (scratch) => {
+    const where = { folder: join(scratch, '.test-results'), dir: lane.dir }
     mkdirSync(where.folder)
     const env = { ...spec.env, ...reportingEnv({ ...where, env: process.env, only: options.only }) }
     // The file system's clock, since report files are told from old ones by their time.
@@ -35,9 +34,7 @@ export async function runTests(crew: Crew, lane: Lane, spec: Command, options: T
     }
     const failure = await runInLane(crew, lane, { ...spec, env, scratch }, { ...options, onOutput })
     return { failure, tests: readResults({ ...where, output, since }) }
-  } finally {
-    removeFolder(scratch)
-  }
+  })
 }
 
 export function hasPassedTests(tests: TestResult[] | undefined): tests is TestResult[] {

@@ -20,7 +20,7 @@ import { populateLane } from '../../lanes/populate.ts'
 import { runHook } from '../../lanes/run.ts'
 import { JobFailed } from '../../system/errors.ts'
 import { readWithin } from '../../system/files.ts'
-import { makeTempFolder, removeFolder } from '../../system/temp-folders.ts'
+import { withTempFolder } from '../../system/temp-folders.ts'
 import { describeFailure } from '../check/run-checks.ts'
 import { rewritesIn } from '../check-step.ts'
 import { excerpt } from '../excerpt.ts'
@@ -43,9 +43,8 @@ export async function runCommitHooks(context: JobContext, run: Run): Promise<str
   const { outcome, rewrites } = await withCheckLane(crew, signal, async (lane) => {
     const failure = await populateLane(crew, lane, commit, { signal })
     if (failure) throw new JobFailed(`The lane for the commit hooks could not be set up.\n${describeFailure(failure)}`)
-    const scratch = makeTempFolder()
-    const outcome = await onBranch(context, lane, commit, () => runHooks(context, lane, run, message, scratch)).finally(
-      () => removeFolder(scratch),
+    const outcome = await withTempFolder((scratch) =>
+      onBranch(context, lane, commit, () => runHooks(context, lane, run, message, scratch)),
     )
     return { outcome, rewrites: await rewritesIn(lane, task) }
   })
