@@ -37,6 +37,8 @@ export interface Activity {
   statusUpdatedAt: number
 }
 
+export type UsageReading = { spend: Spend; meter: UsageCursor }
+
 export interface Agent {
   /** Variables that the agent sets for its children. A role that inherited them would think it was nested. */
   nestingVariables: RegExp
@@ -59,7 +61,7 @@ export interface Agent {
   /** The tool calls that were made in the conversation for one run. */
   readCalls(transcript: string, run: string): Call[]
   /** Returns the conversation's usage since it was last counted. */
-  readUsage(meter: UsageCursor, transcript: string, costLog: string): { spend: Spend; meter: UsageCursor }
+  readUsage(meter: UsageCursor, transcript: string, costLog: string): UsageReading
 }
 
 export const agents: Record<PaneAgentName, Agent> = { claude, codex }

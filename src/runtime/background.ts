@@ -14,13 +14,15 @@ import { inheritedEnv, readLaunch } from './launch-record.ts'
 /** `reconcile`, `timer`, or a name in a feature's `background`. */
 export type BackgroundCommand = [name: string, ...args: string[]]
 
+export interface Program {
+  argv: string[]
+  env: Record<string, string>
+}
+
 /** A background command that has not cleared its start marker after this long may have been killed while starting. */
 const STARTING_MS = 5000
 
-export function backgroundInvocation(
-  root: string,
-  command: BackgroundCommand,
-): { argv: string[]; env: Record<string, string> } {
+export function backgroundInvocation(root: string, command: BackgroundCommand): Program {
   const launch = readLaunch(root)
   return {
     argv: [launch?.node ?? process.execPath, packagePath('dist', 'background.js'), ...command],

@@ -5,6 +5,7 @@ import { addSpend, NO_SPEND } from '../../engine/state/spend.ts'
 import type { Spend } from '../../engine/state/state.ts'
 import { parseJson } from '../../system/files.ts'
 import { linesFrom } from '../../system/lines.ts'
+import type { UsageReading } from '../agent.ts'
 import { spendOf, type Usage } from './stream.ts'
 import { subagentTranscriptsOf } from './subagents.ts'
 
@@ -15,11 +16,7 @@ interface Message {
   usage?: Usage
 }
 
-export function readUsage(
-  meter: UsageCursor,
-  transcript: string,
-  costLog: string,
-): { spend: Spend; meter: UsageCursor } {
+export function readUsage(meter: UsageCursor, transcript: string, costLog: string): UsageReading {
   const { usd, cost } = readCost(costLog, meter.cost)
   let spend = { ...NO_SPEND, usd }
   const transcripts: UsageCursor['transcripts'] = {}

@@ -8,7 +8,7 @@ import { memberOf, requireRole } from '../../engine/state/select.ts'
 import { homeLaneFor, prepareHomeLane } from '../../lanes/home.ts'
 import { laneNamed, lanePrefix } from '../../lanes/paths.ts'
 import { packagePath } from '../../package.ts'
-import { backgroundInvocation } from '../../runtime/background.ts'
+import { backgroundInvocation, type Program } from '../../runtime/background.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { type Launch, programOf, readLaunch, writePrivate } from '../../runtime/launch-record.ts'
 import { hasCode, UserError } from '../../system/errors.ts'
@@ -20,11 +20,6 @@ import { savePromptNotes } from '../prompt/prompt-notes.ts'
 import { withFixedPolicy } from '../sandbox/fixed-sandbox.ts'
 import { agentVariables, sandboxFor } from '../sandbox/sandbox.ts'
 import { saveSettingsChecksum } from './stale.ts'
-
-interface Program {
-  argv: string[]
-  env: Record<string, string>
-}
 
 /** Returns the new pane, or undefined if another process was faster, the start failed or the crew was stopped. */
 export async function startRole(crew: Crew, launch: Launch, name: string, panes: Panes): Promise<Pane | undefined> {

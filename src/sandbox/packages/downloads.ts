@@ -31,14 +31,13 @@ const PYTHON_BUILD_TOOL =
   /^(hatch\w+|setuptools\w*|wheel|(flit|poetry)_core|pdm_backend|uv_build|editables|packaging|pathspec|pluggy|tomli|trove_classifiers)-.*\.dist-info$/
 
 function downloadsOf(env: Env): Downloads[] {
-  const { home, cache, nativeCache, cargo, gradle } = toolFoldersOf(env)
+  const { home, data, cache, nativeCache, cargo, gradle } = toolFoldersOf(env)
   const settingOf = (ecosystem: Ecosystem, key: string): string | undefined =>
     userFilesOf(ecosystem, env)
       .flatMap(readSettings)
       .find(([name]) => name === key)?.[1]
   const goSetting = (key: string): string | undefined => env[key] || settingOf(ECOSYSTEMS.go, key)
   const goPath = goSetting('GOPATH')?.split(':')[0] || `${home}/go`
-  const data = env.XDG_DATA_HOME || `${home}/.local/share`
   const pnpmHome = env.PNPM_HOME || (process.platform === 'darwin' ? `${home}/Library/pnpm` : `${data}/pnpm`)
   const maven = settingOf(ECOSYSTEMS.maven, 'settings.localRepository')?.replace(/\$\{(user\.home|env\.HOME)\}/, home)
   const uv = env.UV_CACHE_DIR || `${cache}/uv`
