@@ -68,7 +68,7 @@ export interface TrackerClient {
   mayWrite(person: string): Promise<boolean>
   /** Resolves a name typed by the user to the tracker's unique name for that person. */
   identify(typed: string): Promise<string>
-  create(card: NewTrackerIssue): Promise<TrackerIssue>
+  create(issue: NewTrackerIssue): Promise<TrackerIssue>
   update(id: string, change: TrackerIssueChange): Promise<void>
   comment(id: string, body: string): Promise<void>
 }

@@ -77,13 +77,13 @@ export function gitlabRequests(client: ForgeClient): Requests {
   const all = `${client.base}/merge_requests`
   const read = (number: number): Promise<z.output<typeof request>> => client.get(`${all}/${number}`, request)
 
-  const carOf = (number: number): string => `${client.base}/merge_trains/merge_requests/${number}`
+  const trainEntryOf = (number: number): string => `${client.base}/merge_trains/merge_requests/${number}`
   /** A plain merge would bypass the train, and restart the pipelines of every request on it. */
   const hasTrains = async (): Promise<boolean> =>
     Boolean((await client.get(client.base, z.object({ merge_trains_enabled: flag }))).merge_trains_enabled)
-  // A request keeps its car once the train has merged it. A tier without trains answers 403 or 404.
+  // A request keeps its entry once the train has merged it. A tier without trains answers 403 or 404.
   const isQueued = async ({ number }: ForgeRequest): Promise<boolean> =>
-    Boolean(await client.get(carOf(number), z.object({})).catch(unlessStatus(403, 404)))
+    Boolean(await client.get(trainEntryOf(number), z.object({})).catch(unlessStatus(403, 404)))
 
   /** For a while after a push, the request still shows the pipeline of the commit before. */
   async function pipelineOf({ number, head }: ForgeRequest): Promise<Pipeline | undefined> {
@@ -156,7 +156,7 @@ export function gitlabRequests(client: ForgeClient): Requests {
     async merge(shown, message) {
       const { number, head } = shown
       if (await hasTrains()) {
-        if (!(await isQueued(shown))) await client.send('POST', carOf(number), { sha: head })
+        if (!(await isQueued(shown))) await client.send('POST', trainEntryOf(number), { sha: head })
         return 'queued'
       }
       // The project's settings decide the merge method.
@@ -177,7 +177,7 @@ export function gitlabRequests(client: ForgeClient): Requests {
         })
       } else if (!(await read(number)).merge_when_pipeline_succeeds) {
         // A train answers 409 if auto-merge is set already.
-        await client.send('POST', carOf(number), { sha, auto_merge: true, when_pipeline_succeeds: true })
+        await client.send('POST', trainEntryOf(number), { sha, auto_merge: true, when_pipeline_succeeds: true })
       }
       return undefined
     },

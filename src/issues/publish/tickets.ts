@@ -85,10 +85,10 @@ export async function planOnForge(
       const issue = merged.has(id) ? undefined : publisher.find(id)
       return issue && !issue.isOpen ? { id, number: issue.number, url: issue.url } : []
     })
-    const vouched = closed.filter(({ id, number }) =>
+    const confirmedByUser = closed.filter(({ id, number }) =>
       crew.state.tasks[id]?.grants.includes(closedIssueGrant('done', number)),
     )
-    const elsewhere = [...merged, ...vouched.map(({ id }) => id)]
+    const elsewhere = [...merged, ...confirmedByUser.map(({ id }) => id)]
     const plan = await planBatch(crew, { ...selection, elsewhere }, batchOptions)
     const isDue = ({ id }: { id: string }): boolean => plan.due.some((due) => due.id === id)
     await requirePushed(root, setup, target, plan.found.tickets.filter(isDue))

@@ -37,18 +37,18 @@ export async function checkPreconditions(
   const { base } = worktreeOf(task)
   const committed = await versionsIn(root, base, Object.keys(task.changes))
   const isEmpty = !pathsWhere(task.changes, ({ after }, path) => committed.get(path) !== after).length
-  const voided = checkStaleVerdicts(setup, task, run)
+  const staleVerdicts = checkStaleVerdicts(setup, task, run)
   // On a forge, the user's merge is their approval.
-  const isSupervised = modeOf(setup, task) === 'supervised' && !forgeOf(setup, task) && !voided && !isEmpty
+  const isSupervised = modeOf(setup, task) === 'supervised' && !forgeOf(setup, task) && !staleVerdicts && !isEmpty
   const describe = isSupervised ? () => describeLanding(crew, task, run, parent) : undefined
   // The user has asked for exactly this change.
   const unapproved = task.undoes ? undefined : await missingApprovals(root, task, committed, describe)
   if (unapproved) return unapproved
   // A ticket whose files are gone already may still be in the ledger.
   if (isEmpty && task.undoes && (await generatedFiles(crew, task, run, parent)).size) return undefined
-  if (!needsLedgerEntry(task)) return isEmpty ? nothingToLand(task) : voided
+  if (!needsLedgerEntry(task)) return isEmpty ? nothingToLand(task) : staleVerdicts
   // A plan alone is not the work.
-  if (hasWork(task) || task.grants.includes('empty')) return voided
+  if (hasWork(task) || task.grants.includes('empty')) return staleVerdicts
   return {
     verdict: 'blocked',
     body: 'The ticket has changed no file. Record it as delivered all the same?',

@@ -42,7 +42,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 
 export async function withDemoCrew<T>(
   agent: PaneAgentName,
-  script: (cue: ScriptInput, root: string) => RoleScript,
+  script: (input: ScriptInput, root: string) => RoleScript,
   use: (demo: DemoCrew) => Promise<T>,
   overrides: ProjectOverrides = {},
 ): Promise<T> {
@@ -51,7 +51,7 @@ export async function withDemoCrew<T>(
   // Not the system's temporary folder: on macOS its path is too long for tmux's socket.
   const base = realpathSync.native(mkdtempSync('/tmp/agentcrew-demo-'))
   const root = join(base, 'corner-shop')
-  const model = await startScriptedModel(scriptOf((cue) => script(cue, root)))
+  const model = await startScriptedModel(scriptOf((input) => script(input, root)))
   const env = {
     ...prepareThrowawayHome(join(base, 'home'), model.url, [root]),
     PATH: `${dirname(process.execPath)}:${process.env.PATH}`,

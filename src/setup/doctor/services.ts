@@ -100,9 +100,9 @@ async function checkAsana(root: string, { asana }: Setup): Promise<Finding[]> {
   if (!asana) return []
   const check = async (): Promise<Finding[]> => {
     const { name } = await getTask(asana.task)
-    const lag = readAsanaSyncStatus(root)?.failure
-    if (!lag) return [ok('asana', `mirrors under "${name}"`)]
-    return [warning('asana', describeAsanaFailure(lag), 'Run `agentcrew connect asana`.')]
+    const lastFailure = readAsanaSyncStatus(root)?.failure
+    if (!lastFailure) return [ok('asana', `mirrors under "${name}"`)]
+    return [warning('asana', describeAsanaFailure(lastFailure), 'Run `agentcrew connect asana`.')]
   }
   return attempt('asana', check, { report: warning, fix: `Check ${ASANA.tokenVariable}, and asana in ${CONFIG_FILE}.` })
 }

@@ -92,9 +92,9 @@ export function planTemplates(root: string, { name, templates }: Omit<ForgeChoic
   // A forge reads them only at the top of the repository.
   const { top, fromTop } = locateInRepository(root)
   const wanted = FORGE_KINDS[name].templates
-  const mayHoldRival = (folder: string): boolean =>
+  const mayHoldTemplate = (folder: string): boolean =>
     folder === 'docs' || wanted.some(({ path }) => path.toLowerCase().startsWith(`${folder}/`))
-  const present = pathsUnder(top, '', mayHoldRival).map((path) => path.toLowerCase())
+  const present = pathsUnder(top, '', mayHoldTemplate).map((path) => path.toLowerCase())
   // A file may stand where a folder is needed, such as an old .github/ISSUE_TEMPLATE.
   const isFree = (path: string): boolean =>
     tryOr(['ENOTDIR'], false, () => tryOr(['ENOENT'], true, () => !lstatSync(join(top, path))))
