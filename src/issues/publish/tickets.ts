@@ -7,7 +7,7 @@ import { type Forge, openForge } from '../../forges/forge.ts'
 import { withRetries } from '../../forges/retry.ts'
 import { shortName } from '../../git/history.ts'
 import { fetchBranch } from '../../git/remote.ts'
-import { isServiceFailure, ServiceFailed } from '../../git/service-failure.ts'
+import { ServiceFailed, unlessRefused } from '../../git/service-failure.ts'
 import { withLock } from '../../inbox/lock.ts'
 import { chooseTarget, tipOf, upstreamOf } from '../../pipeline/target.ts'
 import { mergedTickets } from '../../pulls/delivered.ts'
@@ -48,9 +48,7 @@ export async function publishTickets(
   const forge = await openForge(root, name, setup.delivery)
   return withPublisher(crew, forge, options, 'Run it again then: no issue is made twice.', async (publisher) => {
     // Issues do not need the branch to have been pushed.
-    await withRetries(() => fetchBranch(root, setup.delivery.remote, target), options.log).catch((error: unknown) => {
-      if (!isServiceFailure(error, 'refused')) throw error
-    })
+    await withRetries(() => fetchBranch(root, setup.delivery.remote, target), options.log).catch(unlessRefused)
     const elsewhere = [...(await deliveredOn(root, upstreamOf(setup, target)))]
     return publish(crew, forge, publisher, { ...selection, elsewhere }, target, options)
   })
@@ -87,10 +85,10 @@ export async function planOnForge(
       const issue = merged.has(id) ? undefined : publisher.find(id)
       return issue && !issue.isOpen ? { id, number: issue.number, url: issue.url } : []
     })
-    const vouched = closed.filter(({ id, number }) =>
+    const confirmedByUser = closed.filter(({ id, number }) =>
       crew.state.tasks[id]?.grants.includes(closedIssueGrant('done', number)),
     )
-    const elsewhere = [...merged, ...vouched.map(({ id }) => id)]
+    const elsewhere = [...merged, ...confirmedByUser.map(({ id }) => id)]
     const plan = await planBatch(crew, { ...selection, elsewhere }, batchOptions)
     const isDue = ({ id }: { id: string }): boolean => plan.due.some((due) => due.id === id)
     await requirePushed(root, setup, target, plan.found.tickets.filter(isDue))

@@ -6,7 +6,7 @@ import type { ForgeName, Setup } from '../../engine/setup/setup.ts'
 import { ASANA, getTask } from '../../forges/asana/tasks.ts'
 import { FORGE_KINDS, type Forge, openForge } from '../../forges/forge.ts'
 import { requireSameRepository } from '../../forges/fork.ts'
-import { isServiceFailure } from '../../git/service-failure.ts'
+import { isServiceFailure, unlessRefused } from '../../git/service-failure.ts'
 import { describeAsanaFailure, readAsanaSyncStatus } from '../../inbox/asana-status.ts'
 import { trackerOpenerOf } from '../../issues/intake/trackers.ts'
 import { type Finding, failure, ok, warning } from '../../roles/requirements/finding.ts'
@@ -50,10 +50,7 @@ async function checkAccess(root: string, remote: string, forge: Forge): Promise<
     repository: { host, path },
   } = forge
   // The token of a CI job belongs to no user, and is refused here although it works.
-  const login = await issues.me().catch((error: unknown) => {
-    if (!isServiceFailure(error, 'refused')) throw error
-    return 'your token'
-  })
+  const login = (await issues.me().catch(unlessRefused)) ?? 'your token'
   const place = `${host}/${path}`
   const found = await client.find(client.base, repositorySchema)
   if (!found) {
@@ -103,9 +100,9 @@ async function checkAsana(root: string, { asana }: Setup): Promise<Finding[]> {
   if (!asana) return []
   const check = async (): Promise<Finding[]> => {
     const { name } = await getTask(asana.task)
-    const lag = readAsanaSyncStatus(root)?.failure
-    if (!lag) return [ok('asana', `mirrors under "${name}"`)]
-    return [warning('asana', describeAsanaFailure(lag), 'Run `agentcrew connect asana`.')]
+    const lastFailure = readAsanaSyncStatus(root)?.failure
+    if (!lastFailure) return [ok('asana', `mirrors under "${name}"`)]
+    return [warning('asana', describeAsanaFailure(lastFailure), 'Run `agentcrew connect asana`.')]
   }
   return attempt('asana', check, { report: warning, fix: `Check ${ASANA.tokenVariable}, and asana in ${CONFIG_FILE}.` })
 }
@@ -115,9 +112,9 @@ export async function checkTracker(root: string, setup: Setup): Promise<Finding[
   const { tracker } = setup
   if (!tracker) return []
   const check = async (): Promise<Finding[]> => {
-    const board = await trackerOpenerOf({ root, setup })(tracker)
-    if (tracker.user) await board.identify(tracker.user)
-    const { length } = await board.listOpen()
+    const client = await trackerOpenerOf({ root, setup })(tracker)
+    if (tracker.user) await client.identify(tracker.user)
+    const { length } = await client.listOpen()
     return [
       ok('tracker', `${[tracker.backend, tracker.name].filter(Boolean).join(' ')} answers. Open issues: ${length}`),
     ]
