@@ -1,8 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join, parse } from 'node:path'
 import type { Flow } from '../engine/setup/flow.ts'
 import type { Setup } from '../engine/setup/setup.ts'
-import { BadInput, tryOr } from '../system/errors.ts'
+import { BadInput } from '../system/errors.ts'
+import { listFolder } from '../system/files.ts'
 import { type Config, configSchema, DEFAULT_PRESET } from './config-schema.ts'
 import { CONFIG_FILE, DOMAINS_DIR, FLOWS_DIR } from './paths.ts'
 import { loadPreset, type Preset } from './preset.ts'
@@ -86,7 +87,7 @@ export function loadProject(
 }
 
 function readFolder(root: string, folder: string): YamlFile[] {
-  const entries = tryOr(['ENOENT', 'ENOTDIR'], [], () => readdirSync(join(root, folder)))
+  const entries = listFolder(join(root, folder), ['ENOTDIR'])
   // Editors and macOS leave their own files beside these, with a leading dot.
   const names = entries.filter((entry) => /^[^.].*\.ya?ml$/.test(entry)).sort()
   return names.map((name) => YamlFile.read(root, `${folder}/${name}`))

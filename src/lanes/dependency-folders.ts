@@ -1,11 +1,13 @@
 // Distinguishes installed dependencies from other untracked files.
-import { existsSync, lstatSync, readdirSync } from 'node:fs'
+
+import { existsSync, lstatSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve } from 'node:path'
 import { isWithin } from '../engine/state/paths.ts'
 import { untrackedEntries } from '../git/linked-worktrees.ts'
 import { topOf } from '../git/root.ts'
 import { digest } from '../system/digest.ts'
 import { tryOr } from '../system/errors.ts'
+import { listFolder } from '../system/files.ts'
 import { activeVenv, isVenv } from './venv.ts'
 
 /** Files that package managers write on each install, relative to the dependency folder. */
@@ -84,7 +86,7 @@ function installRecordsOf(path: string): string[] {
 }
 
 function entriesOf(folder: string): string[] {
-  return tryOr(['ENOENT', 'ENOTDIR'], [], () => readdirSync(folder)).map((name) => join(folder, name))
+  return listFolder(folder, ['ENOTDIR']).map((name) => join(folder, name))
 }
 
 function modifiedAt(path: string): number {

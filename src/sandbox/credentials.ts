@@ -1,7 +1,6 @@
 // Where a machine keeps its user's logins. A sandboxed command sees none of these.
 
 import { join } from 'node:path'
-import { tryOr } from '../system/errors.ts'
 import { listFolder, readIfExists } from '../system/files.ts'
 import { isSecretName } from '../system/secrets.ts'
 import { type Env, toolFoldersOf } from './packages/folders.ts'
@@ -73,7 +72,7 @@ function isWithheld(name: string): boolean {
 }
 
 function setsSecret(file: string): boolean {
-  const text = tryOr(['EACCES', 'EISDIR', 'ENOTDIR'], '', () => readIfExists(file) ?? '').replace(/"(\w+)":/g, '$1=')
+  const text = (readIfExists(file, ['EACCES', 'EISDIR', 'ENOTDIR']) ?? '').replace(/"(\w+)":/g, '$1=')
   return (
     URL_WITH_PASSWORD.test(text) ||
     [...text.matchAll(ASSIGNED)].some(([, name, inFish]) => isWithheld(name ?? inFish ?? ''))

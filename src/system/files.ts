@@ -16,12 +16,13 @@ import { basename, dirname, join, relative, resolve } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { hasCode, tryOr } from './errors.ts'
 
-export function readIfExists(path: string): string | undefined {
-  return tryOr(['ENOENT'], undefined, () => readFileSync(path, 'utf8'))
+/** An error with one of the codes `alsoAbsent` counts as absence too, here and in `listFolder`. */
+export function readIfExists(path: string, alsoAbsent: string[] = []): string | undefined {
+  return tryOr(['ENOENT', ...alsoAbsent], undefined, () => readFileSync(path, 'utf8'))
 }
 
-export function listFolder(path: string): string[] {
-  return tryOr(['ENOENT'], [], () => readdirSync(path))
+export function listFolder(path: string, alsoAbsent: string[] = []): string[] {
+  return tryOr(['ENOENT', ...alsoAbsent], [], () => readdirSync(path))
 }
 
 /** For files that can be regenerated: one that is corrupt, as after a power cut, counts as absent. */

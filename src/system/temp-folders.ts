@@ -47,7 +47,7 @@ export function removeFolder(folder: string): void {
 }
 
 export function removeStaleTempFolders(): void {
-  for (const name of tryOr(['EACCES', 'ENOTDIR'], [], () => listFolder(tmpdir()))) {
+  for (const name of listFolder(tmpdir(), ['EACCES', 'ENOTDIR'])) {
     const creatorPid = name.startsWith(PREFIX) && Number.parseInt(name.slice(PREFIX.length), 10)
     const found = creatorPid && lstatSync(join(tmpdir(), name), { throwIfNoEntry: false })
     if (!found || found.uid !== process.getuid?.() || Date.now() - found.mtimeMs < STALE_MS) continue

@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { tryOr } from '../system/errors.ts'
-import { parseJson } from '../system/files.ts'
+import { parseJson, readIfExists } from '../system/files.ts'
 import { loadFailure, orNothing, type Runner, readText, type TestResult } from './runner.ts'
 
 const STATUSES: Record<string, TestResult['status']> = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' }
@@ -10,7 +9,7 @@ const STATUSES: Record<string, TestResult['status']> = { PASS: 'passed', FAIL: '
 function storedFlags({ GOENV, HOME = '', XDG_CONFIG_HOME }: NodeJS.ProcessEnv): string | undefined {
   const config =
     process.platform === 'darwin' ? `${HOME}/Library/Application Support` : XDG_CONFIG_HOME || `${HOME}/.config`
-  const text = tryOr(['ENOENT', 'ENOTDIR', 'EACCES'], '', () => readFileSync(GOENV || `${config}/go/env`, 'utf8'))
+  const text = readIfExists(GOENV || `${config}/go/env`, ['ENOTDIR', 'EACCES']) ?? ''
   return /^GOFLAGS=(.*)$/m.exec(text)?.[1]
 }
 

@@ -17,7 +17,7 @@ import type { AddTask } from '../pipeline/extension.ts'
 import { launchFor } from '../roles/launch.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { commitAndReconcile } from '../runtime/reconcile.ts'
-import { BadInput, tryOr } from '../system/errors.ts'
+import { BadInput } from '../system/errors.ts'
 import { listFolder, writeFile } from '../system/files.ts'
 import { USER } from '../system/senders.ts'
 import { outlineOf } from './documents/checklists/outline.ts'
@@ -115,7 +115,7 @@ function ticketsInUse(root: string, { documents: { folder } }: Setup, { tree, de
   const done = new Set([...delivered].map(idKey))
   const ids = [...tree.tickets.map(({ id }) => id), ...[...delivered].filter((id) => !titles.has(idKey(id)))]
   const lastIds = new Map(naturalOrder(ids).map((id) => [idKey(id).replace(/\d+$/, ''), id]))
-  const entries = tryOr(['ENOTDIR'], [], () => listFolder(join(root, folder)))
+  const entries = listFolder(join(root, folder), ['ENOTDIR'])
   return {
     folder,
     lastIds: [...lastIds.values()],

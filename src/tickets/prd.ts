@@ -47,7 +47,7 @@ export function readPrd(root: string, cwd: string, given: string | undefined): P
 
 function findDefaultPrd(root: string): string {
   for (const folder of DEFAULT_FOLDERS) {
-    const names = tryOr(['ENOTDIR'], [], () => listFolder(join(root, folder)))
+    const names = listFolder(join(root, folder), ['ENOTDIR'])
     const name = names.sort().find((each) => each.toLowerCase() === 'prd.md')
     if (name) return join(root, folder, name)
   }

@@ -4,7 +4,6 @@ import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import type { Member } from '../../engine/state/member.ts'
 import { topOf } from '../../git/root.ts'
-import { tryOr } from '../../system/errors.ts'
 import { readIfExists, readJson } from '../../system/files.ts'
 import type { Activity } from '../agent.ts'
 
@@ -39,7 +38,7 @@ export function usersRulesAskAbout(root: string, command: string): boolean {
 export function isTrusted(root: string, env: NodeJS.ProcessEnv = process.env): boolean {
   type Answers = { projects?: Record<string, { hasTrustDialogAccepted?: boolean } | null> }
   const answers = readJson<Answers>(join(env.CLAUDE_CONFIG_DIR || (env.HOME ?? homedir()), '.claude.json'))
-  const link = tryOr(['EISDIR'], undefined, () => readIfExists(join(topOf(root), '.git')))
+  const link = readIfExists(join(topOf(root), '.git'), ['EISDIR'])
   const main = /^gitdir: (.*)\/\.git\/worktrees\//.exec(link ?? '')?.[1] ?? '.'
   return [root, resolve(topOf(root), main)].some(
     (folder) => answers?.projects?.[folder]?.hasTrustDialogAccepted === true,

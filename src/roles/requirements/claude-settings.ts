@@ -34,7 +34,7 @@ export function checkSettings(root: string, managedFolder = MANAGED_FOLDER, env 
 /** In order of precedence. */
 function managedFiles(folder: string): string[] {
   const dropIns = join(folder, 'managed-settings.d')
-  const names = tryOr(['EACCES'], [], () => listFolder(dropIns)).filter((name) => /^[^.].*\.json$/.test(name))
+  const names = listFolder(dropIns, ['EACCES']).filter((name) => /^[^.].*\.json$/.test(name))
   return [join(folder, 'managed-settings.json'), ...names.sort().map((name) => join(dropIns, name))].reverse()
 }
 

@@ -1,7 +1,6 @@
 // Finds the logins of registries, and gives package managers their settings without them.
 import { join } from 'node:path'
 import { unescape as decode } from 'node:querystring'
-import { tryOr } from '../../system/errors.ts'
 import { readIfExists } from '../../system/files.ts'
 import { ECOSYSTEMS, type Ecosystem, settingsFilesOf } from './ecosystems.ts'
 import { type Env, projectFiles, toolFoldersOf } from './folders.ts'
@@ -20,7 +19,7 @@ const NETRC_PASSWORD = /\bpassword\s+"?([^\s"]+)/g
 export function registryLogins(root: string, env: Env): Logins {
   const project = projectFiles(root)
   const netrc = env.NETRC || join(toolFoldersOf(env).home, '.netrc')
-  const netrcText = tryOr(['EACCES', 'EISDIR'], '', () => readIfExists(netrc)) ?? ''
+  const netrcText = readIfExists(netrc, ['EACCES', 'EISDIR']) ?? ''
   const secrets = [...netrcText.matchAll(NETRC_PASSWORD)].map(([, password = '']) => password)
   const files = secrets.length ? [netrc] : []
   const variables: string[] = []

@@ -11,7 +11,7 @@ export const JOURNAL_CHECK = 'journal'
 const DAY_MS = 24 * 3_600_000
 
 export function checkJournal(root: string): Finding[] {
-  const numbers = [inboxPath(root, 'journal'), storePath(root, 'journal')].flatMap(listFolder)
+  const numbers = [inboxPath(root, 'journal'), storePath(root, 'journal')].flatMap((folder) => listFolder(folder))
   const last = numbers.reduce((most, name) => Math.max(most, Number(/^(\d+)\.json$/.exec(name)?.[1] ?? 0)), 0)
   if (!last) return []
   const lost = mendEntries(

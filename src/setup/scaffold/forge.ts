@@ -108,6 +108,6 @@ export function planTemplates(root: string, { name, templates }: Omit<ForgeChoic
 }
 
 function pathsUnder(root: string, folder: string, enters: (folder: string) => boolean): string[] {
-  const paths = tryOr(['ENOTDIR'], [], () => listFolder(join(root, folder))).map((name) => join(folder, name))
+  const paths = listFolder(join(root, folder), ['ENOTDIR']).map((name) => join(folder, name))
   return paths.flatMap((path) => [path, ...(enters(path.toLowerCase()) ? pathsUnder(root, path, enters) : [])])
 }

@@ -6,7 +6,7 @@ import type { Setup } from '../../engine/setup/setup.ts'
 import type { Batch } from '../../engine/state/batch.ts'
 import { isWithin, leadsOutside } from '../../engine/state/paths.ts'
 import { digest } from '../../system/digest.ts'
-import { BadInput, tryOr } from '../../system/errors.ts'
+import { BadInput } from '../../system/errors.ts'
 import { listFolder } from '../../system/files.ts'
 import { describeUnresolvedName } from './checklists/names.ts'
 import { type OutlineNode, outlineOf } from './checklists/outline.ts'
@@ -21,7 +21,7 @@ export type Selection = Pick<Batch, 'paths' | 'ids'>
 export function readSelection(root: string, cwd: string, setup: Setup, words: string[]): Selection {
   const { folder, checklists } = setup.documents
   if (!words.length) return { paths: [folder], ids: [] }
-  const modules = tryOr(['ENOTDIR'], [], () => listFolder(join(root, folder)))
+  const modules = listFolder(join(root, folder), ['ENOTDIR'])
   const paths = new Set<string>()
   const ids = new Set<string>()
   for (const word of words) {
