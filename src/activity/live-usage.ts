@@ -8,7 +8,7 @@ import { tokensOf } from '../engine/state/spend.ts'
 import type { Spend, State } from '../engine/state/state.ts'
 import { cloneState, withoutArchive } from '../engine/state/task-archive.ts'
 import { inboxPath } from '../inbox/paths.ts'
-import { createTailReader, parseEventLine } from '../inbox/run-log.ts'
+import { createEventReader } from '../inbox/run-log.ts'
 import { type Crew, clockNow } from '../runtime/crew.ts'
 import { readLaunch } from '../runtime/launch-record.ts'
 
@@ -48,8 +48,7 @@ export function withLiveUsage({ root, state, setup }: World): World {
 
 function headlessUsage({ root, state, setup }: World): Charge[] {
   return Object.entries(state.headless).flatMap(([run, { task, role, agent, number }]) => {
-    const lines = createTailReader(root, { task, run, number }, 'jsonl')()
-    const events = lines.flatMap((line) => parseEventLine(line) ?? [])
+    const events = createEventReader(root, { task, run, number })()
     const { spend } = headlessAgent(agent).read(events, { ...readLaunch(root)?.env, ...setup.roles[role]?.env })
     return hasSpend(spend) ? { role, task, spend } : []
   })

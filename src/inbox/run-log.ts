@@ -37,6 +37,12 @@ export function createTailReader(root: string, name: LogName, stream: 'jsonl' | 
   }
 }
 
+/** Like `createTailReader`, for the agent's events. */
+export function createEventReader(root: string, name: LogName): () => object[] {
+  const tail = createTailReader(root, name, 'jsonl')
+  return () => tail().flatMap((line) => parseEventLine(line) ?? [])
+}
+
 /** A wrapper script may print lines of its own among the agent's. */
 export function parseEventLine(line: string): object | undefined {
   return line.startsWith('{') ? parseJson(line) : undefined

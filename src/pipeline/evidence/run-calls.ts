@@ -5,7 +5,7 @@ import type { Call } from '../../agents/calls.ts'
 import { headlessAgent } from '../../agents/headless.ts'
 import { memberOf } from '../../engine/state/select.ts'
 import type { Run } from '../../engine/state/state.ts'
-import { createTailReader, parseEventLine } from '../../inbox/run-log.ts'
+import { createEventReader } from '../../inbox/run-log.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { readLaunch } from '../../runtime/launch-record.ts'
 import { watchTicks } from '../../system/ticks.ts'
@@ -47,8 +47,7 @@ function processReaders({ root, state, setup }: Crew, { id, task, role = '' }: R
   if (!current) return []
   const env = { ...readLaunch(root)?.env, ...setup.roles[role]?.env }
   return Array.from({ length: current.number }, (_, index) => () => {
-    const lines = createTailReader(root, { task, run: id, number: index + 1 }, 'jsonl')()
-    const events = lines.flatMap((line) => parseEventLine(line) ?? [])
+    const events = createEventReader(root, { task, run: id, number: index + 1 })()
     return headlessAgent(current.agent).readCalls(events, id, env)
   })
 }

@@ -9,7 +9,7 @@ import { hasWorkspace } from '../../engine/state/lanes.ts'
 import { requireRole, requireTask } from '../../engine/state/select.ts'
 import type { Run, Spend } from '../../engine/state/state.ts'
 import { registeredProcess } from '../../inbox/process-registry.ts'
-import { createTailReader, parseEventLine } from '../../inbox/run-log.ts'
+import { createEventReader } from '../../inbox/run-log.ts'
 import { detectLostLane } from '../../lanes/lost.ts'
 import { clearStartMarker } from '../../runtime/background.ts'
 import { type Crew, clockNow } from '../../runtime/crew.ts'
@@ -97,10 +97,10 @@ async function watch(crew: Crew, run: Run, headlessProcess: HeadlessProcess, gon
 /** Returns a function that reads a running process's usage so far. The journal has it only after the end. */
 function spendMeter({ root, setup }: Crew, run: string, { task, role, agent, number }: HeadlessProcess): () => Spend {
   const env = { ...readLaunch(root)?.env, ...setup.roles[role]?.env }
-  const tail = createTailReader(root, { task, run, number }, 'jsonl')
+  const readNew = createEventReader(root, { task, run, number })
   let events: object[] = []
   return () => {
-    events = events.concat(tail().flatMap((line) => parseEventLine(line) ?? []))
+    events = events.concat(readNew())
     return headlessAgent(agent).read(events, env).spend
   }
 }

@@ -7,7 +7,7 @@ import type { AgentName } from '../../engine/setup/setup.ts'
 import type { Event } from '../../engine/state/events.ts'
 import { isRoleActive, requireTask } from '../../engine/state/select.ts'
 import type { Run } from '../../engine/state/state.ts'
-import { createTailReader, parseEventLine } from '../../inbox/run-log.ts'
+import { createEventReader } from '../../inbox/run-log.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { reconcileIfOutOfDate } from '../../runtime/reconcile.ts'
 import { ensureTimer } from '../../runtime/reconcile-status.ts'
@@ -31,17 +31,12 @@ export function runEventReader(crew: Crew, { id, task }: Pick<Run, 'id' | 'task'
         if (!('run' in event) || event.run !== id || event.type === 'process.running') continue
         runEvents.push(readAgentEvents(), [{ event }])
         if (event.type !== 'process.started') continue
-        const tail = createTailReader(crew.root, event, 'jsonl')
-        readAgentEvents = () => tail().flatMap((line) => parseAgentLine(line, event.agent))
+        const readNew = createEventReader(crew.root, event)
+        readAgentEvents = () => readNew().map((printed) => ({ event: printed, agent: event.agent }))
       }
     }
     return [...runEvents, readAgentEvents()].flat()
   }
-}
-
-function parseAgentLine(line: string, agent: AgentName): RunEvent[] {
-  const event = parseEventLine(line)
-  return event ? [{ event, agent }] : []
 }
 
 export function describeRunEvent({ event, agent }: RunEvent): string[] {
