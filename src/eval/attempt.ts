@@ -122,7 +122,8 @@ async function waitForEnd({ signal, log }: EvalContext, copy: Crew): Promise<voi
 /** An error of an agent, an account or a lane is never a verdict. Nor is the end of the eval's budget. */
 function findError({ state }: Crew, events: Event[]): Omit<NoVerdict, 'spend'> | undefined {
   const asks = events.filter((event) => event.type === 'ask.raised')
-  if (asks.some(({ kind, task }) => kind === 'budget' && !task) && Object.values(state.tasks).some(isUnfinished))
+  const isUnfinished = Object.values(state.tasks).some(({ status }) => status !== 'done')
+  if (isUnfinished && asks.some(({ kind, task }) => kind === 'budget' && !task))
     return { error: 'The budget is used up.', endsEval: true }
   const [account] = asksWhere(state, isAboutAccount)
   if (account) return { error: account.text, endsEval: true }
@@ -132,10 +133,6 @@ function findError({ state }: Crew, events: Event[]): Omit<NoVerdict, 'spend'> |
   const text = error ?? (hasBegun ? undefined : (asks[0]?.text ?? 'No role was started.'))
   // The log that the text points to is removed with the copy.
   return text === undefined ? undefined : { error: text.replace(/\s+Its events are in .*/, ''), endsEval: false }
-}
-
-function isUnfinished({ status }: Task): boolean {
-  return status !== 'done'
 }
 
 /** A plain session that ends its turn has finished, as far as its user can tell. */
