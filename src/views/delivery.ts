@@ -48,6 +48,7 @@ export async function deliveryOf(
   const open = tasks
     .filter(({ id, status }) => status !== 'done' && !found.delivered.has(id))
     .map((task) => ({ ...taskView(crew, task.id), why: whyNotLanded(crew, task, asks), paused: isHeldBack(task) }))
+  const hasUnpushed = landed.some(({ commits, merged = [] }) => commits.length > merged.length)
   return {
     branch: shortName(order.target),
     landed: landed.map(({ id, title, commits, merged = [] }) => ({ id, title, commits, requests: merged })),
@@ -55,12 +56,8 @@ export async function deliveryOf(
     open,
     asks,
     smoke_test: [...completedIncrements(found, landed), ...smokeTestOf(completedPlans(crew, found, landed))],
-    publish: landed.some(isUnpushed) ? quote(await pushCommand(crew.root, order.target)) : null,
+    publish: hasUnpushed ? quote(await pushCommand(crew.root, order.target)) : null,
   }
-}
-
-function isUnpushed({ commits, merged = [] }: Task): boolean {
-  return commits.length > merged.length
 }
 
 function whyNotLanded(crew: Crew, task: Task, asks: AskView[]): string {
