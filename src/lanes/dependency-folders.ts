@@ -1,5 +1,4 @@
 // Distinguishes installed dependencies from other untracked files.
-
 import { existsSync, lstatSync } from 'node:fs'
 import { basename, dirname, join, relative, resolve } from 'node:path'
 import { isWithin } from '../engine/state/paths.ts'
