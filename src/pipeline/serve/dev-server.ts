@@ -41,8 +41,7 @@ export async function startServer(
   const { devserver, commands } = setup
   if (!devserver || !commands.dev)
     throw new JobFailed('The config has no dev server.', 'Set commands.dev and devserver.port in it.')
-  const wanted = lane ? (port ?? portOfLane(lane)) : devserver.port
-  const own = lane && (await isListening(wanted)) ? await freePort() : wanted
+  const own = lane ? await unusedPort(port ?? portOfLane(lane)) : devserver.port
   const { command, env } = await commandOnPort(lane?.dir ?? root, commands.dev, own)
   const mayBeFixed = own !== devserver.port && !(await isListening(devserver.port))
   const serves = lane && { port: own, usual: devserver.port, file: portsFileOf(root, lane) }
@@ -63,6 +62,10 @@ export async function startServer(
     await server.end()
     throw error
   }
+}
+
+async function unusedPort(wanted: number): Promise<number> {
+  return (await isListening(wanted)) ? freePort() : wanted
 }
 
 async function waitUntilHealthy(

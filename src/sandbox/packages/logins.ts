@@ -26,7 +26,7 @@ export function registryLogins(root: string, env: Env): Logins {
   for (const ecosystem of Object.values<Ecosystem>(ECOSYSTEMS)) {
     for (const file of settingsFilesOf(ecosystem, project, env)) {
       const logins = loginsInFile(ecosystem, file)
-      if (logins.some((login) => !variablesIn(login).length)) files.push(file)
+      if (logins.some(isLiteral)) files.push(file)
       variables.push(...logins.flatMap(variablesIn))
       secrets.push(...logins.map((login) => expand(login, env)))
     }
@@ -60,6 +60,10 @@ function loginsIn({ login, registry }: Ecosystem, [key, value]: Setting): string
   if (login?.test(key)) return value ? [value] : []
   if (!registry.test(key)) return []
   return [...value.matchAll(URL_LOGIN)].flatMap(([, password = '']) => [password, decode(password)])
+}
+
+function isLiteral(login: string): boolean {
+  return variablesIn(login).length === 0
 }
 
 function unique(values: string[]): string[] {
