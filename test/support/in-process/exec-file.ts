@@ -1,6 +1,7 @@
 // A fork copies the page tables of the test's large process, which took a third of the time of these tests.
 import { type ChildProcess, fork } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
+import { runInShell } from './shells.ts'
 
 const callbacks = new Map()
 let launcher: ChildProcess | undefined
@@ -23,9 +24,12 @@ export function execFileElsewhere(program, args, options, callback) {
   const stdin = {
     on: () => stdin,
     end(text = '', encoding = 'utf8') {
+      const input = Buffer.from(text, encoding)
+      if (program === 'git' && options.encoding && !options.timeout)
+        return void runInShell(program, args, options, input).then((result) => callback(...result))
       launcher ??= startLauncher()
       callbacks.set(++lastId, callback)
-      launcher.send({ id: lastId, program, args, options, input: Buffer.from(text, encoding) })
+      launcher.send({ id: lastId, program, args, options, input })
     },
   }
   return { stdin }
