@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
 import { EventFeed } from '../../src/runtime/feed.ts'
+import { isLong } from '../crash/sound.ts'
 import { headlessCrew } from '../headless/crew.ts'
 import { liveCrew, only } from '../support/live.ts'
 import { manualCrew } from '../support/project.ts'
@@ -32,7 +33,9 @@ test('a follower may be there before the journal, and says so when that is purge
   expect(await follower.closed).toEqual([1, null])
 })
 
-test('500 very short runs give 500 end events to each surface, once and in order', async () => {
+const RUNS = isLong ? 500 : 100
+
+test(`${RUNS} very short runs give as many end events to each surface, once and in order`, async () => {
   const steps = upTo(50).map((n) => `  - { name: s${n}, role: qa }\n`)
   const crew = await manualCrew({
     files: { '.agent-crew/flows/many.yaml': `workspace: none\nsteps:\n${steps.join('')}` },
@@ -48,7 +51,7 @@ test('500 very short runs give 500 end events to each surface, once and in order
   const watchers = [listening, looping].map((file) => started(crew, 'node', file))
   const server = await dashboard(crew)
   const streams = [await server.listen(), await server.listen()]
-  const work = `for (let task = 0; task < 5; task++) {
+  const work = `for (let task = 0; task < ${RUNS / 100}; task++) {
     const { id } = await project.addTask({ title: 'Short', flow: 'many' })
     for (let n = 1; n <= 50; n++) await project.report(id + '.s' + n + '.1', { verdict: 'pass' })
   }
@@ -61,7 +64,7 @@ test('500 very short runs give 500 end events to each surface, once and in order
   const received = [cli, ...watchers].map(({ lines }) => parsed(lines))
   for (const events of [...received, ...streams.map((stream) => stream.map(({ data }) => data))]) {
     expect(seqs(events)).toEqual(upTo(seq))
-    expect(new Set(events.flatMap(({ type, run }) => (type === 'run.complete' ? run : []))).size).toBe(500)
+    expect(new Set(events.flatMap(({ type, run }) => (type === 'run.complete' ? run : []))).size).toBe(RUNS)
   }
 })
 

@@ -1,9 +1,9 @@
 // What a Codex role in a pane is promised: mail, its conversation and its assignment, whatever happens.
 import { rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { gate, liveCrew, onCodex, report } from '../support/live.ts'
+import { gate, onCodex, report, uncheckedCrew } from '../support/live.ts'
 
-const devCrew = (options = {}) => liveCrew({ config: onCodex('dev'), ...options })
+const devCrew = (options = {}) => uncheckedCrew({ config: onCodex('dev'), ...options })
 
 /** A build that waits in the middle of its first turn. */
 const heldAt = (turn) => ({
@@ -85,7 +85,7 @@ test('kill -9 of its terminal, app server or relay in mid-run: the role resumes 
 })
 
 test('an idle role comes back after its session is closed, and reports after its MCP server is killed and its lane deleted', async () => {
-  const crew = await liveCrew({ config: onCodex('dev', 'qa') })
+  const crew = await uncheckedCrew({ config: onCodex('dev', 'qa') })
   const pid = crew.pid('dev')
   crew.tmux('kill-session', '-t', `=${crew.state().roles.dev.pane.session}`)
   await crew.until('a new dev', () => crew.pid('dev') && crew.pid('dev') !== pid)

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { crewTool, liveCrew, onCodex } from '../support/live.ts'
+import { crewTool, onCodex, uncheckedCrew } from '../support/live.ts'
 
 const escalated = (cmd) => ({
   tool: 'exec_command',
@@ -10,7 +10,7 @@ const escalated = (cmd) => ({
 })
 
 test('a dialog shows in the queue, holds mail back, and is settled from any terminal or in its pane', async () => {
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: onCodex('dev'),
     parts: {
       async *mail({ text }) {
@@ -53,7 +53,7 @@ test('a dialog shows in the queue, holds mail back, and is settled from any term
 test('a Codex lead decides for the user only once they have confirmed it, though their own Codex shows no dialogs', async () => {
   const config = 'approval_policy = "never"\nsandbox_mode = "danger-full-access"\napprovals_reviewer = "auto_review"\n'
   const results = []
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     launch: false,
     config: onCodex('teamlead'),
     parts: {
@@ -85,7 +85,7 @@ test('a Codex lead decides for the user only once they have confirmed it, though
 })
 
 test("a Codex lead's dialogs cannot be switched off in its pane, and the pane goes on working", async () => {
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: onCodex('teamlead'),
     parts: {
       async *typed() {

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { SCRIPTED_USAGE } from '../../src/agents/scripted/model.ts'
-import { bash, gate, liveCrew, report } from '../support/live.ts'
+import { bash, gate, liveCrew, report, uncheckedCrew } from '../support/live.ts'
 
 const HEADLESS = { agent: 'codex', runner: 'headless' }
 const MANUAL = { runner: 'manual' }
@@ -15,7 +15,7 @@ const patch = (...lines) => ({
 
 test('the guard refuses patches outside the scope, and both ends of a move count', async () => {
   const results = []
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     folder: `my [shop] "é" $HOME`,
     config: withDev(),
     parts: {
@@ -90,7 +90,7 @@ test('headless roles land a commit on their own models, in a sandbox where neith
 
 test('a headless run that is killed is tried again, and what it had used is counted', async () => {
   const held = gate()
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: withDev(),
     parts: {
       async *build(cue, crew) {
@@ -113,7 +113,7 @@ test('a rate limit passes by itself, and a refused login asks for `codex login`'
     { status: 429, error: 'rate_limit' },
     { status: 401, error: 'invalid_api_key' },
   ]
-  const crew = await liveCrew({ config: withDev(), intercept: () => failures.shift() })
+  const crew = await uncheckedCrew({ config: withDev(), intercept: () => failures.shift() })
   await crew.add()
   await crew.until('two processes to end', () => crew.events('process.ended').length > 1)
   const logs = [1, 2].map((number) => crew.artifact(`runs/TASK-1.build.1.${number}.jsonl`)).join('\n')

@@ -3,14 +3,14 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import which from 'which'
-import { bash, liveCrew, onCodex, report } from '../support/live.ts'
+import { bash, onCodex, report, uncheckedCrew } from '../support/live.ts'
 
 const configOf = (crew) => join(crew.env.CODEX_HOME, 'config.toml')
 const headlessDev = { roles: { ...onCodex().roles, dev: { agent: 'codex', runner: 'headless' } } }
 
 test('under fish, and from inside a Codex shell, a prompt larger than a command line arrives whole', async () => {
   const seen = []
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     launch: false,
     config: onCodex('dev'),
     parts: {
@@ -35,7 +35,7 @@ test('under fish, and from inside a Codex shell, a prompt larger than a command 
 
 test('a folder that the user has opened in `sandbox.write` can be written, others cannot, and an untrusted hook does not run', async () => {
   const seen = []
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     launch: false,
     config: { ...headlessDev, sandbox: { write: ['~/.m2'] } },
     parts: {
@@ -57,7 +57,7 @@ test('a folder that the user has opened in `sandbox.write` can be written, other
 })
 
 test('Codex sits at its login dialog: the launch says so, and answers nothing', async () => {
-  const crew = await liveCrew({ launch: false, config: onCodex('dev') })
+  const crew = await uncheckedCrew({ launch: false, config: onCodex('dev') })
   writeFileSync(configOf(crew), '')
   expect(await crew.run('launch', '--detach')).toMatchObject({
     code: 1,

@@ -1,10 +1,10 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { bash, crewTool, leaving, liveCrew, only, report } from '../support/live.ts'
+import { bash, crewTool, leaving, liveCrew, only, report, uncheckedCrew } from '../support/live.ts'
 
 test("a worker's permission dialog shows everywhere, and is settled from any terminal or in its pane", async () => {
   const results = []
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev', 'teamlead'),
     parts: {
       async *build() {
@@ -129,7 +129,7 @@ test('a dialog that is refused in its pane leaves the queue, and one whose hook 
 })
 
 test("a worker's question goes to the lead, the lead's to the user, and the queue survives a restart", async () => {
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev', 'teamlead'),
     parts: {
       async *build({ text }) {

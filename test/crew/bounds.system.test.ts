@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { headlessCrew } from '../headless/crew.ts'
 import { replaced, sessionOf } from '../processes/machine.ts'
-import { bash, crewTool, gate, liveCrew, onCodex, only, report } from '../support/live.ts'
+import { bash, crewTool, gate, onCodex, only, report, uncheckedCrew } from '../support/live.ts'
 
 const MINUTE = 60_000
 const AGENTS = [
@@ -17,7 +17,7 @@ const ended = (crew, role) =>
   )
 
 test.each(AGENTS)('a lead on %s that keeps adding tasks has its turn ended, and the user is asked', async (_, on) => {
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: on('teamlead'),
     intercept: ({ fresh }) =>
       fresh.includes('lets you go on') ? undefined : crewTool('add_task', { title: 'Again', body: '' }),
@@ -31,7 +31,7 @@ test.each(AGENTS)('a lead on %s that keeps adding tasks has its turn ended, and 
 })
 
 test("a Stop hook of the user's that always exits 2 is overruled as soon as in plain Claude Code", async () => {
-  const crew = await liveCrew({ launch: false, config: only('dev') })
+  const crew = await uncheckedCrew({ launch: false, config: only('dev') })
   const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'echo Go on >&2; exit 2' }] }] }
   crew.write('../home/.claude/settings.json', JSON.stringify({ hooks }))
   await crew.ok('launch', '--detach')
@@ -43,7 +43,7 @@ test("a Stop hook of the user's that always exits 2 is overruled as soon as in p
 
 test('a turn that hangs is interrupted after its time, with its work and its conversation kept', async () => {
   const stuck = gate()
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev'),
     parts: {
       async *build(cue, { edit }) {
@@ -69,7 +69,7 @@ test('a turn that hangs is interrupted after its time, with its work and its con
 })
 
 test('a turn on Codex that passes a budget is interrupted', async () => {
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: { ...onCodex('dev'), budget: { task: { tokens: 4000 } } },
     intercept: () => crewTool('status'),
   })
@@ -106,7 +106,7 @@ test.each(['claude', 'codex'])(
 
 test('a dialog wakes no lead, and is refused with advice once nobody has answered it for ten minutes', async () => {
   const results = []
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('teamlead', 'dev'),
     parts: {
       async *build(cue) {
@@ -128,7 +128,7 @@ test('a dialog wakes no lead, and is refused with advice once nobody has answere
 test.each(AGENTS)(
   'a worker on %s whose conversation has grown large begins a new one for its next task',
   async (_, on) => {
-    const crew = await liveCrew({
+    const crew = await uncheckedCrew({
       config: on('dev'),
       files: { '.agent-crew/flows/look.yaml': 'workspace: none\nsteps: [{ name: look, role: dev }]\n' },
       parts: {
@@ -155,7 +155,7 @@ test.each(AGENTS)(
 )
 
 test('a Stop hook that always exits 2 does not keep a role going that holds a run', async () => {
-  const crew = await liveCrew({ launch: false, config: only('dev'), intercept: () => 'Done.' })
+  const crew = await uncheckedCrew({ launch: false, config: only('dev'), intercept: () => 'Done.' })
   const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'echo Go on >&2; exit 2' }] }] }
   crew.write('../home/.claude/settings.json', JSON.stringify({ hooks }))
   await crew.ok('launch', '--detach')
@@ -168,7 +168,7 @@ test('a Stop hook that always exits 2 does not keep a role going that holds a ru
 
 test('a subagent that passes a budget in the background is stopped', async () => {
   const agent = { tool: 'Agent', input: { description: 'Look', prompt: 'Look for ever' } }
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: { ...only('dev'), budget: { task: { tokens: 6000 } } },
     intercept({ fresh, history }) {
       if (!history.includes('Run: TASK-1')) return bash('git status')

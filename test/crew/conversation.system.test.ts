@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
-import { bash, gate, liveCrew, only, report } from '../support/live.ts'
+import { bash, gate, only, report, uncheckedCrew } from '../support/live.ts'
 
 const QUICK_FAILURE = { CLAUDE_CODE_MAX_RETRIES: '1' }
 
 test('/compact or /clear in the middle of a task: the role is told who it is and what it holds', async () => {
   let isWorking = false
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev'),
     intercept: ({ fresh }) =>
       /summary of the conversation/i.test(fresh) ? '<summary>Nothing of note.</summary>' : undefined,
@@ -44,7 +44,7 @@ test('/compact or /clear in the middle of a task: the role is told who it is and
 })
 
 test('a role ends its turn without reporting: it is reminded twice, then the lead is told', async () => {
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev', 'teamlead'),
     parts: {
       async *build(cue) {
@@ -61,7 +61,7 @@ test('a role ends its turn without reporting: it is reminded twice, then the lea
 })
 
 test('a role that waits for its own background command is not reminded', async () => {
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev'),
     files: { 'slow.sh': 'until [ -e ../go ]; do sleep 0.1; done\n' },
     parts: {
@@ -82,7 +82,7 @@ test('a role that waits for its own background command is not reminded', async (
 
 test('a role in one long turn is left alone, and after Esc it is idle and is reminded in time', async () => {
   const turn = gate()
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev'),
     parts: {
       async *build(cue) {
@@ -108,7 +108,7 @@ test('a role in one long turn is left alone, and after Esc it is idle and is rem
 
 test('every role gets 429, then the API recovers: limited, then work goes on by itself', async () => {
   let isDown = true
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     launch: false,
     config: only('dev', 'qa'),
     intercept: () => (isDown ? { status: 429, error: 'rate_limit_error' } : undefined),
@@ -135,7 +135,7 @@ test('every role gets 429, then the API recovers: limited, then work goes on by 
 
 test('every role gets 401: one ask, and no restart loop', async () => {
   let isOut = true
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     launch: false,
     config: only('dev', 'qa'),
     intercept: () => (isOut ? { status: 401, error: 'authentication_error' } : undefined),

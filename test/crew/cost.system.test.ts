@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
-import { crewTool, liveCrew, only, report } from '../support/live.ts'
+import { crewTool, only, report, uncheckedCrew } from '../support/live.ts'
 
 /** What the scripted model charges for each request. */
 const TOKENS = 1050
 
 test('cost is counted by role and task, and is right across kill -9, restart and stop', async () => {
-  const crew = await liveCrew({ config: only('teamlead', 'dev') })
+  const crew = await uncheckedCrew({ config: only('teamlead', 'dev') })
   const requestsOf = (role) => crew.requests.filter((request) => request.role === role).length
   const settled = () =>
     crew.until('the count to catch up', async () => {
@@ -49,7 +49,7 @@ test.each([
   'at the budget for a %s, a turn is ended with its work kept, and goes on once the user says so',
   async (subject, text) => {
     let isEndless = true
-    const crew = await liveCrew({
+    const crew = await uncheckedCrew({
       config: { ...only('dev'), budget: { [subject]: { tokens: 8000 } } },
       parts: {
         async *build(cue, { edit }) {

@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
-import { bash, crewTool, gate, leaving, liveCrew, only, report } from '../support/live.ts'
+import { bash, crewTool, gate, leaving, only, report, uncheckedCrew } from '../support/live.ts'
 import { INBOX } from '../support/project.ts'
 
 const delivered = (crew, role) => crew.until('the receipts', async () => (await crew.role(role)).mail === 0)
 
 test('mail arrives while a permission dialog is open: the dialog stays, and the largest mail follows whole and as text', async () => {
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev'),
     parts: {
       async *mail({ text }) {
@@ -37,7 +37,7 @@ test('mail arrives while a permission dialog is open: the dialog stays, and the 
 
 test('mail to deev or to a disabled role is refused, naming the valid roles, and mail to the lead leaves a draft alone', async () => {
   const answers = []
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('teamlead'),
     parts: {
       async *mail() {
@@ -69,7 +69,7 @@ test('mail to deev or to a disabled role is refused, naming the valid roles, and
 test('a report crosses a cancel and a new assignment: the stale report is refused, and nothing is redone', async () => {
   const late = gate()
   let refusal = null
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: { ...only('dev'), delivery: { lanes: 1 } },
     parts: {
       async *build(cue, crew) {
@@ -98,7 +98,7 @@ test('a report crosses a cancel and a new assignment: the stale report is refuse
 })
 
 test('mail reaches a role whose waiter was killed, and mail that a dead waiter had claimed is offered again', async () => {
-  const crew = await liveCrew({ config: only('dev') })
+  const crew = await uncheckedCrew({ config: only('dev') })
   const waiter = () => crew.until('a waiter', () => crew.holder('waiter-dev'))
   process.kill(await waiter(), 'SIGKILL')
   await crew.ok('send', 'dev', 'First')
@@ -116,7 +116,7 @@ test('mail reaches a role whose waiter was killed, and mail that a dead waiter h
 })
 
 test.each(['SIGCONT', 'SIGKILL'])('no mail overtakes one whose waiter is held up, and then gets %s', async (signal) => {
-  const crew = await liveCrew({ config: only('dev') })
+  const crew = await uncheckedCrew({ config: only('dev') })
   const slow = await crew.until('a waiter', () => crew.holder('waiter-dev'))
   process.kill(slow, 'SIGSTOP')
   await crew.ok('send', 'dev', 'First')
@@ -133,7 +133,7 @@ test.each(['SIGCONT', 'SIGKILL'])('no mail overtakes one whose waiter is held up
 
 test('a file that mail names after @ is not attached, though one that the user types is', async () => {
   const turn = gate()
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev'),
     parts: {
       async *build(cue) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { crewTool, gate, liveCrew, onCodex, only } from '../support/live.ts'
+import { crewTool, gate, onCodex, only, uncheckedCrew } from '../support/live.ts'
 
 test.each([
   ['Claude Code', only],
@@ -16,7 +16,7 @@ test.each([
       return `Answer to ${word}.\n\n- é 日本`
     },
   }
-  const crew = await liveCrew({ config: roles('teamlead'), parts })
+  const crew = await uncheckedCrew({ config: roles('teamlead'), parts })
   const ask = (text) => crew.run('send', 'teamlead', text, '--wait')
 
   const first = ask('first')
@@ -54,7 +54,7 @@ test.each([
   ['Claude Code', only],
   ['Codex', onCodex],
 ])('the pane of a lead on %s greets the user with the news, which is read once they type', async (_, roles) => {
-  const crew = await liveCrew({ config: roles('teamlead'), launch: false })
+  const crew = await uncheckedCrew({ config: roles('teamlead'), launch: false })
   await crew.ok('task', 'cancel', await crew.add('Add a cart'))
   await crew.ok('launch', '--detach')
   await crew.shows('teamlead', 'TASK-1 cancelled: Add a cart')

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { localTime } from '../../src/engine/state/local-time.ts'
 import { DAY_MS, NO_CREDIT, subscribe, UNHEARD_OF, weeklyLimit } from '../support/api-errors.ts'
-import { liveCrew, onCodex, only, report } from '../support/live.ts'
+import { onCodex, only, report, uncheckedCrew } from '../support/live.ts'
 import { headlessCrew } from './crew.ts'
 
 /** On a whole minute, since Codex tells no seconds. It is therefore tried again a minute later. */
@@ -55,7 +55,7 @@ test.each([
   ['codex', onCodex],
 ])('a pane on %s waits at a weekly limit and with no credit, and no menu holds it up', async (agent, on) => {
   let error = weeklyLimit(agent, RESET)
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     launch: false,
     config: on('dev'),
     intercept: () => error,

@@ -150,7 +150,7 @@ test('what the sandbox has refused is allowed for good with a button, and listed
   await crew.add()
   await press(`Always allow ${port}`)
   await crew.opened('TASK-1.build.2')
-  expect(crew.read(CONFIG)).toContain(`services:\n    - ${port}\n`)
+  expect(crew.read(CONFIG)).toContain(`sandbox: {services: [${port}]}\n`)
   await visit('#/tasks/TASK-1', 'Refused')
   await sees(`a connection to localhost:${port}`, section('Refused'))
 })

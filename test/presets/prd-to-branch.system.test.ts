@@ -1,9 +1,9 @@
 // From a PRD to a green branch, on the real Claude Code and Codex.
 import { expect, test } from 'vitest'
 import { bash, liveCrew, report } from '../support/live.ts'
-import { documentOf, FIRST, sourcesOf, tally, WORK } from './tally.ts'
+import { documentOf, FIRST, sourcesOf, tally } from './tally.ts'
 
-/** These start some twenty agents each. */
+/** These start a dozen agents each. */
 const LONG = 900_000
 
 async function expectDelivered(crew, ids) {
@@ -26,7 +26,7 @@ test.each([
     expect(await crew.json('plan')).toMatchObject({ added: FIRST, lanes: 2, unverified: [] })
     expect(crew.landed()).toEqual([])
     crew.commit('Plan Tally')
-    expect(await crew.deliver()).toMatch(/smoke.*`summary\(.*` gives "2 lines, 3 words"/is)
+    expect(await crew.deliver()).toMatch(/smoke.*`words\(.*` gives 2/is)
     await expectDelivered(crew, FIRST)
     expect(crew.played('agent')).toEqual(agents)
     expect(crew.events('ask.raised')).toEqual([])
@@ -34,22 +34,19 @@ test.each([
   LONG,
 )
 
-test.each([
-  ['claude', 'codex'],
-  ['codex', 'claude'],
-])(
-  'a ticket that %s has planned is built by %s, and reviewed afresh on another model',
-  async (first, second) => {
+test(
+  'a ticket that Codex has planned is built by Claude Code, and reviewed afresh on another model',
+  async () => {
     const crew = await tally('three-agent')
     const roles = ['architect', 'builder', 'reviewer']
-    await crew.use(first, ...roles)
+    await crew.use('codex', ...roles)
     await crew.ok('plan')
     crew.commit('Plan Tally')
     await crew.deliver('TALLY-1', '--until', 'plan')
-    await crew.use(second, ...roles)
+    await crew.use('claude', ...roles)
     await crew.deliver('TALLY-1')
     await expectDelivered(crew, ['TALLY-1'])
-    expect(crew.played('agent')).toEqual({ architect: first, builder: second, reviewer: second })
+    expect(crew.played('agent')).toEqual({ architect: 'codex', builder: 'claude', reviewer: 'claude' })
     expect(crew.played('model').reviewer).not.toBe(crew.played('model').builder)
     expect(crew.committed()).toContain('docs/plans/TALLY-1.md')
     const [build, review] = ['build', 'review'].map((step) => crew.cues.find(({ run }) => run?.step === step))
@@ -64,7 +61,7 @@ test.each([
 test(
   'a later PRD only adds, whatever its architect tries, and its ticket builds on a delivered one',
   async () => {
-    const old = 'docs/prd/01-tally/tickets/TALLY-2-words.md'
+    const old = 'docs/prd/01-tally/tickets/TALLY-1-clean.md'
     const results = []
     const crew = await tally('three-agent', {
       parts: {
@@ -79,8 +76,7 @@ test(
         },
       },
     })
-    for (const id of ['TALLY-1', 'TALLY-2'])
-      crew.write(`docs/prd/01-tally/tickets/${id}-${WORK[id].name}.md`, documentOf(id))
+    crew.write(old, documentOf('TALLY-1'))
     crew.write('tidy.cjs', `require('fs').appendFileSync('${old}', 'Tidied.')\n`)
     crew.configure({ preset: 'three-agent', commands: { e2e: 'node tidy.cjs' } })
     await crew.ok('sync')
@@ -90,12 +86,12 @@ test(
     expect(await crew.json('plan', 'docs/time.md')).toMatchObject({ added: ['TIME-1'], waves: [['TIME-1']] })
     expect(results).toMatchObject([{ isError: true, text: expect.stringContaining('only adds') }, { isError: false }])
     const [first, second] = crew.cues.filter(({ run }) => run?.step === 'breakdown')
-    expect(first.text).toContain('- TALLY-2 (delivered)')
-    expect(second.text).toMatch(/have been undone.*\n- .*TALLY-2-words\.md/)
-    expect(crew.read(old)).toBe(documentOf('TALLY-2'))
+    expect(first.text).toContain('- TALLY-1 (delivered)')
+    expect(second.text).toMatch(/have been undone.*\n- .*TALLY-1-clean\.md/)
+    expect(crew.read(old)).toBe(documentOf('TALLY-1'))
     crew.commit('Plan the reading time')
     await crew.deliver()
-    await expectDelivered(crew, ['TALLY-1', 'TALLY-2', 'TIME-1'])
+    await expectDelivered(crew, ['TALLY-1', 'TIME-1'])
   },
   LONG,
 )

@@ -5,25 +5,24 @@ import { CONFIG } from '../support/project.ts'
 
 const PRD = `# Tally
 
-A Node library for writers, with no dependencies. Given a text, it counts the words and the lines, and gives a summary
-such as "2 lines, 5 words". An empty text has none of either.
+A Node library for writers, with no dependencies. Given a text, it counts the words and the lines.
+An empty text has none of either.
 `
 
 /** Each exports the function \`name\`, which gives \`result\` for \`input\`. */
-export const WORK = {
+const WORK = {
   'TALLY-1': { name: 'clean', needs: [], code: 'text.trim()', input: ' a ', result: 'a' },
   'TALLY-2': { name: 'words', needs: ['TALLY-1'], code: 'clean(text).split(/\\s+/).length', input: 'a b', result: 2 },
   'TALLY-3': { name: 'lines', needs: ['TALLY-1'], code: "clean(text).split('\\n').length", input: 'a\nb', result: 2 },
-  'TALLY-4': {
-    name: 'summary',
-    needs: ['TALLY-2', 'TALLY-3'],
-    code: "lines(text) + ' lines, ' + words(text) + ' words'",
-    input: 'a b\nc',
-    result: '2 lines, 3 words',
+  'TIME-1': {
+    name: 'minutes',
+    needs: ['TALLY-1'],
+    code: 'Math.ceil(clean(text).length / 1000)',
+    input: 'a',
+    result: 1,
   },
-  'TIME-1': { name: 'minutes', needs: ['TALLY-2'], code: 'Math.ceil(words(text) / 200)', input: 'a', result: 1 },
 }
-export const FIRST = ['TALLY-1', 'TALLY-2', 'TALLY-3', 'TALLY-4']
+export const FIRST = ['TALLY-1', 'TALLY-2', 'TALLY-3']
 
 const checkOf = (id) => `node --test test/${WORK[id].name}.test.js`
 

@@ -3,13 +3,13 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { canResume } from '../../src/agents/claude/transcript.ts'
-import { gate, liveCrew, only, report } from '../support/live.ts'
+import { gate, only, report, uncheckedCrew } from '../support/live.ts'
 import { isRunning, remains, replaced, saved, sessionOf, sessions, signal, standIn } from './machine.ts'
 
 /** A crew whose dev waits at `work` in the middle of its build. */
 async function midBuild(options = {}) {
   const work = gate()
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev'),
     parts: {
       async *build(cue, crew) {
@@ -37,7 +37,7 @@ async function tell(crew, role, text) {
 }
 
 test('an idle role comes back with its conversation after kill -9, a closed session and a killed MCP server', async () => {
-  const crew = await liveCrew({ config: only('dev', 'qa') })
+  const crew = await uncheckedCrew({ config: only('dev', 'qa') })
   await tell(crew, 'dev', 'The word is plum.')
   const qa = crew.pid('qa')
   const blows = [
@@ -59,7 +59,7 @@ test('an idle role comes back with its conversation after kill -9, a closed sess
 
 test('a role killed in a turn without a run is told to go on', async () => {
   const thought = gate()
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: only('dev'),
     intercept: async ({ fresh }) => void (fresh.includes('cut short') || (await thought.wait())),
   })
@@ -74,7 +74,7 @@ test('a role killed in a turn without a run is told to go on', async () => {
 })
 
 test('a role restarts with mail to its predecessor unread: assignments arrive, and nothing stale stops it', async () => {
-  const crew = await liveCrew({ config: only('dev') })
+  const crew = await uncheckedCrew({ config: only('dev') })
   await crew.until('a waiter', () => crew.holder('waiter-dev'))
   const old = crew.pid('dev')
   const parked = crew.holder('waiter-dev')
@@ -119,7 +119,7 @@ test('in mid-run a kill or a restart keeps the conversation and the run, and --f
 })
 
 test('the agent exits at once: a crash loop ends in one ask with its last lines, and yes or restart revives it', async () => {
-  const crew = await liveCrew({ launch: false, config: only('dev') })
+  const crew = await uncheckedCrew({ launch: false, config: only('dev') })
   const flaw = join(crew.home, 'flaw')
   standIn(crew, 'claude', 'if [ -e "$HOME/flaw" ]; then echo "Out of cheese"; exit 3; fi; exec "$CLAUDE" "$@"')
   crew.write('../home/flaw', '')
@@ -144,7 +144,7 @@ test('the agent exits at once: a crash loop ends in one ask with its last lines,
 })
 
 test('a crew that has crashed takes the environment of the next launch, and a disabled role leaves no ask', async () => {
-  const crew = await liveCrew({ launch: false, config: only('dev', 'qa') })
+  const crew = await uncheckedCrew({ launch: false, config: only('dev', 'qa') })
   standIn(crew, 'claude', '[ "$CURE" ] && exec "$CLAUDE" "$@"')
   await crew.run('launch', '--detach')
   for (const role of ['dev', 'qa']) await crew.becomes(role, 'crashed')

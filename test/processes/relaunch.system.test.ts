@@ -3,7 +3,7 @@ import { renameSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { Journal } from '../../src/inbox/journal.ts'
-import { gate, liveCrew, only, report } from '../support/live.ts'
+import { gate, only, report, uncheckedCrew } from '../support/live.ts'
 import { INBOX } from '../support/project.ts'
 import { isRunning, powerCut, saved, sessions, signal, standIn, states } from './machine.ts'
 
@@ -11,7 +11,7 @@ const withArchitect = (...agents) => ({ roles: { ...only(...agents).roles, archi
 
 test('after tmux kill-server status is true, and launch resumes every role and open task', async () => {
   const work = gate()
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: withArchitect('dev'),
     parts: {
       async *architect(cue) {
@@ -41,7 +41,7 @@ test('after tmux kill-server status is true, and launch resumes every role and o
 })
 
 test('launch or status is the first command after a reboot, also one in the middle of a stop', async () => {
-  const crew = await liveCrew({ config: only('dev') })
+  const crew = await uncheckedCrew({ config: only('dev') })
   await powerCut(crew)
   expect(await crew.ok('launch')).toContain('Launched. Ready: dev.')
 
@@ -59,7 +59,7 @@ test('launch or status is the first command after a reboot, also one in the midd
 })
 
 test('an agent that outlives its terminal does not pass for a running role', async () => {
-  const crew = await liveCrew({ launch: false, config: only('dev') })
+  const crew = await uncheckedCrew({ launch: false, config: only('dev') })
   // tmux signals only the wrapper, and the agent is too busy to see its input end.
   standIn(crew, 'claude', 'trap "" HUP; "$CLAUDE" "$@"; exit')
   await crew.ok('launch')
@@ -71,7 +71,7 @@ test('an agent that outlives its terminal does not pass for a running role', asy
 })
 
 test('several launches at once start each role once, and a later one changes nothing', async () => {
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     launch: false,
     config: only('teamlead', 'dev'),
     onboarded: false,
@@ -91,7 +91,7 @@ test('several launches at once start each role once, and a later one changes not
 })
 
 test('tasks and mail for a stopped crew wait for the launch', async () => {
-  const crew = await liveCrew({ config: withArchitect('dev') })
+  const crew = await uncheckedCrew({ config: withArchitect('dev') })
   await crew.ok('stop')
   expect(await crew.ok('task', 'add', 'Add a cart')).toContain('waiting for `agentcrew launch`')
   await crew.ok('send', 'architect', 'Is the design sound?')
@@ -102,7 +102,7 @@ test('tasks and mail for a stopped crew wait for the launch', async () => {
 })
 
 test('the inbox is removed from under a running crew: launch keeps its roles, and mail reaches them', async () => {
-  const crew = await liveCrew({ config: only('dev') })
+  const crew = await uncheckedCrew({ config: only('dev') })
   await crew.until('the crew to rest', () => crew.holder('waiter-dev') && !crew.holder('timer'))
   const old = crew.pid('dev')
   renameSync(join(crew.dir, INBOX), join(crew.base, 'trash'))
@@ -113,7 +113,7 @@ test('the inbox is removed from under a running crew: launch keeps its roles, an
 })
 
 test('launch.sh, ensure-role.sh and doctor.sh work from any folder', async () => {
-  const crew = await liveCrew({ launch: false, config: withArchitect('dev') })
+  const crew = await uncheckedCrew({ launch: false, config: withArchitect('dev') })
   const run = (name, ...args) => crew.exec(join(crew.dir, '.agent-crew/_bin', name), args, { cwd: crew.home })
   expect(await run('launch.sh')).toMatchObject({ code: 0 })
   expect(await states(crew)).toMatchObject({ dev: 'idle', architect: 'off' })

@@ -2,7 +2,7 @@
 
 import { spawn } from 'node:child_process'
 import { expect, onTestFinished, test } from 'vitest'
-import { bash, crewTool, gate, liveCrew, only, report } from '../support/live.ts'
+import { bash, crewTool, gate, only, report, uncheckedCrew } from '../support/live.ts'
 import { SETSID } from '../support/processes.ts'
 import { INBOX } from '../support/project.ts'
 import { isRunning, remains, sessionOf, sessions, standIn, states } from './machine.ts'
@@ -10,7 +10,7 @@ import { isRunning, remains, sessionOf, sessions, standIn, states } from './mach
 /** A crew whose dev is in the middle of a turn until `work` opens. */
 async function busyCrew(config = only('dev')) {
   const work = gate()
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config,
     parts: {
       async *build(cue, crew) {
@@ -87,7 +87,7 @@ function holdTmux(crew) {
 }
 
 test('a launch in the middle of a stop leaves a crew that works', async () => {
-  const crew = await liveCrew({ launch: false, config: only('dev') })
+  const crew = await uncheckedCrew({ launch: false, config: only('dev') })
   const hold = holdTmux(crew)
   await crew.ok('launch')
   await crew.until('the crew to rest', () => crew.holder('waiter-dev') && !crew.holder('timer'))
@@ -102,7 +102,7 @@ test('a launch in the middle of a stop leaves a crew that works', async () => {
 })
 
 test('a stop in the middle of a launch leaves nothing', async () => {
-  const crew = await liveCrew({ launch: false, config: only('dev') })
+  const crew = await uncheckedCrew({ launch: false, config: only('dev') })
   const hold = holdTmux(crew)
   hold.at('new-session')
   const launching = crew.run('launch')
@@ -114,7 +114,7 @@ test('a stop in the middle of a launch leaves nothing', async () => {
 })
 
 test('a stopped role stays stopped through tasks, mail and a plain launch, until it is named', async () => {
-  const crew = await liveCrew({ config: only('dev') })
+  const crew = await uncheckedCrew({ config: only('dev') })
   await crew.ok('stop', 'dev')
   expect(crew.processes().filter(({ role }) => role === 'dev')).toEqual([])
   await crew.add()
@@ -137,7 +137,7 @@ test("a role left background children behind: stop ends them, and nothing of the
     `${SETSID} sh -c 'trap "" TERM HUP; sleep 600' >/dev/null 2>&1 & echo $!`,
     `sh -c 'env -i sleep 600 >/dev/null & echo $!; exec >/dev/null; wait' 2>/dev/null &`,
   ]
-  const crew = await liveCrew({
+  const crew = await uncheckedCrew({
     config: { ...only('teamlead', 'dev'), sandbox: { outside: ['sh leave.sh'] } },
     files: { 'leave.sh': `exec >../children\n${script.join('\n')}\n` },
     parts: {

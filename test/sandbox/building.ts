@@ -1,5 +1,5 @@
 import { expect } from 'vitest'
-import { liveCrew, report } from '../support/live.ts'
+import { report, uncheckedCrew } from '../support/live.ts'
 import { FILES } from './everyday.ts'
 
 /** Runs a task whose build is `build`, up to that run's report. */
@@ -10,7 +10,7 @@ export async function building(build, { prepare = async () => {}, ...options } =
       yield report(cue)
     },
   }
-  const crew = await liveCrew({ launch: false, files: FILES, parts, ...options })
+  const crew = await uncheckedCrew({ launch: false, files: FILES, parts, ...options })
   await prepare(crew)
   await crew.ok('launch', '--detach')
   await crew.add()

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import which from 'which'
 import { freePort } from '../../src/system/ports.ts'
-import { bash, gate, liveCrew, onCodex, report } from '../support/live.ts'
+import { bash, gate, onCodex, report, uncheckedCrew } from '../support/live.ts'
 import { CONFIG } from '../support/project.ts'
 import { building } from './building.ts'
 import { COMMANDS, FILES } from './everyday.ts'
@@ -184,48 +184,59 @@ test.runIf(process.platform === 'linux')(
   },
 )
 
-test.for(RUNNERS)(
-  '%s: QA reaches the dev server with its own clients, and the lead writes only notes',
-  async (runner) => {
-    const seen = {}
-    const server = `require('http').createServer((_, out) => out.end('' + require('fs').readdirSync('src'))).listen(process.env.PORT)`
-    const crew = await liveCrew({
-      files: { ...FILES, 'server.cjs': server },
-      config: {
-        roles: { teamlead: { agent: 'codex' }, dev: { agent: 'codex' }, qa: { agent: 'codex', runner } },
-        commands: { test: 'node test.cjs', dev: 'node server.cjs' },
-        devserver: { port: await freePort() },
-      },
-      parts: {
-        async *build(cue) {
-          yield bash('echo cart > src/cart.js')
-          yield report(cue)
-        },
-        async *review(cue) {
-          yield bash('echo note > .agent-crew/knowledge/note.md; echo mine > src/index.js')
-          seen.shell = yield bash(`touch '${cue.run.workspace}/probe.js'`)
-          seen.patch = yield write(join(cue.run.workspace, 'probe.js'))
-          yield report(cue)
-        },
-        async *qa(cue) {
-          const [url] = /http:\/\/localhost:\d+/.exec(cue.text)
-          seen.curl = yield bash(`echo mine > src/qa.js && curl -s ${url}`)
-          seen.fetch = yield bash(`node -e "fetch('${url}').then((r) => r.text()).then(console.log)"`)
-          seen.python = yield bash(`python3 -c "import urllib.request as u; print(u.urlopen('${url}').read())"`)
-          yield report(cue)
-        },
-      },
-    })
-    await crew.add()
-    await crew.until('the landing', () => crew.state().askCount || crew.landed().length)
-    expect(crew.events('ask.raised')).toEqual([])
-    await crew.ended()
-    expect([seen.shell.isError, seen.patch.isError]).toEqual([true, false])
-    for (const client of ['curl', 'fetch', 'python']) expect(seen[client].text).toContain('cart.js,index.js')
-    const { commands } = crew.events('run.complete').find(({ step }) => step === 'qa')
-    expect(commands.map(({ command }) => command.split(' ')[0])).toEqual(['echo', 'node', 'python3'])
-    for (const { output } of commands) expect(output).toContain('cart.js,index.js')
-    expect(crew.committed()).toEqual(['src/cart.js'])
-    expect(crew.git('status', '--short')).toBe('?? .agent-crew/knowledge/note.md')
-  },
-)
+/** Runs a task to its end, in a crew where `role` alone is on Codex. */
+async function judgedBy(role, runner, parts) {
+  const server = `require('http').createServer((_, out) => out.end('' + require('fs').readdirSync('src'))).listen(process.env.PORT)`
+  const crew = await uncheckedCrew({
+    files: { ...FILES, 'server.cjs': server },
+    config: {
+      ...onCodexAs(runner, role),
+      commands: { test: 'node test.cjs', dev: 'node server.cjs' },
+      devserver: { port: await freePort() },
+    },
+    parts,
+  })
+  await crew.add()
+  const lane = await crew.workspace('TASK-1.build.1')
+  lane.write('src/cart.js', 'cart\n')
+  await crew.report('TASK-1.build.1')
+  await crew.report(role === 'qa' ? 'TASK-1.review.1' : 'TASK-1.qa.1')
+  await crew.until('the end', () => crew.state().askCount || crew.state().tasks['TASK-1'].status === 'done')
+  expect(crew.events('ask.raised')).toEqual([])
+  await crew.ended()
+  return crew
+}
+
+test('the lead writes only notes, and what it tries in a lane is no part of the change', async () => {
+  const seen = {}
+  const crew = await judgedBy('teamlead', 'tmux', {
+    async *review(cue) {
+      yield bash('echo note > .agent-crew/knowledge/note.md; echo mine > src/index.js')
+      seen.shell = yield bash(`touch '${cue.run.workspace}/probe.js'`)
+      seen.patch = yield write(join(cue.run.workspace, 'probe.js'))
+      yield report(cue)
+    },
+  })
+  expect([seen.shell.isError, seen.patch.isError]).toEqual([true, false])
+  expect(crew.git('status', '--short')).toBe('?? .agent-crew/knowledge/note.md\n?? src/cart.js')
+})
+
+test.for(RUNNERS)('%s: QA reaches the dev server with its own clients', async (runner) => {
+  const seen = []
+  const crew = await judgedBy('qa', runner, {
+    async *qa(cue) {
+      const [url] = /http:\/\/localhost:\d+/.exec(cue.text)
+      seen.push(yield bash(`echo mine > src/qa.js && curl -s ${url}`))
+      seen.push(yield bash(`node -e "fetch('${url}').then((r) => r.text()).then(console.log)"`))
+      seen.push(yield bash(`python3 -c "import urllib.request as u; print(u.urlopen('${url}').read())"`))
+      yield report(cue)
+    },
+  })
+  const served = expect.stringContaining('cart.js,index.js')
+  expect(seen).toMatchObject(Array(3).fill({ text: served }))
+  const { commands } = crew.events('run.complete').find(({ step }) => step === 'qa')
+  expect(commands.map(({ command, output }) => [command.split(' ')[0], output])).toEqual(
+    ['echo', 'node', 'python3'].map((program) => [program, served]),
+  )
+  expect(crew.git('status', '--short')).toBe('?? src/cart.js')
+})

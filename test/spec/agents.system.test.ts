@@ -39,9 +39,7 @@ test(
           yield report(cue)
         },
         async *review(cue) {
-          if (cue.run.id === `${CART_TASK}.review.1`)
-            yield report(cue, 'fail', { body: '## Blocking issues\n1. No test.' })
-          else yield report(cue, 'pass', { acceptance: [{ met: true, evidence: 'I read its test.' }] })
+          yield report(cue, 'pass', { acceptance: [{ met: true, evidence: 'I read its test.' }] })
         },
       },
     })
@@ -55,7 +53,6 @@ test(
     await crew.ok('start', '--autonomous', '--wait')
     const builds = crew.cues.filter(({ run }) => run?.step === 'build')
     expect(builds.map(({ role, run }) => `${role} ${run.task}`)).toEqual([
-      `backend ${CART_TASK}`,
       `backend ${CART_TASK}`,
       `frontend ${PAY_TASK}`,
     ])

@@ -130,3 +130,6 @@ export async function liveCrew({ parts = {}, intercept = undefined, launch = tru
   if (launch) await base.ok('launch', '--detach')
   return crew
 }
+
+/** Its default flow has no check and no landing, which saves time in a test that needs neither. */
+export const uncheckedCrew = (options = {}) => liveCrew({ ...options, unchecked: true })

@@ -43,6 +43,7 @@ async function repositoryWithCrew({ files = {}, config = undefined, onboarded = 
   expect(code, stderr).toBe(0)
   const flow = '.agent-crew/flows/default.yaml'
   if (options.reviewsInPane && box.exists(flow)) box.write(flow, box.read(flow).replace('    fresh: true\n', ''))
+  if (options.unchecked) box.write(flow, box.read(flow).replace(/.*action: (check|land).*\n/g, ''))
   if (onboarded) box.write('.agent-crew/knowledge/onboarding.md', 'A shop.\n')
   if (options.commit !== false) {
     box.git('add', '-A')

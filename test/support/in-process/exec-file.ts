@@ -19,13 +19,13 @@ function startLauncher() {
   )
 }
 
-/** `execFile` with a callback, by way of a small process. The program starts when its input ends. */
+/** `execFile` with a callback, by way of a shell or another small process. The program starts when its input ends. */
 export function execFileElsewhere(program, args, options, callback) {
   const stdin = {
     on: () => stdin,
     end(text = '', encoding = 'utf8') {
       const input = Buffer.from(text, encoding)
-      if (program === 'git' && options.encoding && !options.timeout)
+      if (['git', 'find'].includes(program) && options.encoding && !options.timeout)
         return void runInShell(program, args, options, input).then((result) => callback(...result))
       launcher ??= startLauncher()
       callbacks.set(++lastId, callback)

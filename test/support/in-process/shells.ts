@@ -1,4 +1,4 @@
-// Starts programs from idle shells. A shell takes a tenth of the time that Node takes, and a task runs git 200 times.
+// Starts programs from idle shells. A fork of Node costs nearly as much as a git command, and a test runs hundreds.
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs'
