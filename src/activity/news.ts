@@ -68,7 +68,7 @@ export function describeEnding({ outcome, commits, deliverable }: EndingView): s
   return landed || (deliverable ? `wrote ${deliverable}` : 'done with no commit')
 }
 
-export function notesOn({ reservations, caveats }: EndingView): string[] {
+export function endingNotes({ reservations, caveats }: EndingView): string[] {
   return [...reservations.map(({ by, text }) => `Reservation of ${by}: ${text}`), ...caveats]
 }
 
@@ -85,7 +85,7 @@ export function describeNews(news: NewsView): string {
   const describe = (task: EndingView): string => {
     const { id, title, summary, cost } = task
     const head = `${id} ${describeEnding(task)}: ${title}${cost.tokens ? ` (${formatCost(cost)})` : ''}`
-    return [head, ...[summary, ...notesOn(task)].filter(Boolean).map((line) => indented(line, '  '))].join('\n')
+    return [head, ...[summary, ...endingNotes(task)].filter(Boolean).map((line) => indented(line, '  '))].join('\n')
   }
   const omitted = countOmitted(news)
   const more = omitted ? [`And ${omitted} earlier, which \`agentcrew task list\` has.`] : []

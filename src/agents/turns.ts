@@ -15,14 +15,14 @@ export interface Turn {
 }
 
 /** The start of the mail that follows a crash or a failed request. */
-export const CUT_SHORT = 'Your last turn was cut short.'
+export const RESUME_MAIL_PREFIX = 'Your last turn was cut short.'
 
 export function turnsIn(entries: Entry[]): Turn[] {
   const turns: Turn[] = []
   for (const entry of entries) {
     const last = turns.at(-1)
     if (last && entry.type === 'prompt') {
-      const resumes = entry.text.includes(CUT_SHORT)
+      const resumes = entry.text.includes(RESUME_MAIL_PREFIX)
       // Codex records an interruption when its terminal is killed.
       if (resumes && isInterrupted(last)) Object.assign(last, { entries: last.entries.slice(0, -1), isOver: false })
       // Codex keeps one turn going for a prompt that came while the model wrote its final answer.

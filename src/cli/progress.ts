@@ -8,7 +8,7 @@ import { reconcileIfOutOfDate } from '../runtime/reconcile.ts'
 import { ensureTimer } from '../runtime/reconcile-status.ts'
 import { describeAsks } from '../views/describe-status.ts'
 import { askViews } from '../views/status.ts'
-import { describeEvent } from '../views/story.ts'
+import { describeEvent } from '../views/task-history.ts'
 import { print, printError } from './output.ts'
 
 const PRINTED_EVENTS: Event['type'][] = ['run.dispatched', 'run.complete', 'task.moved', 'task.ended', 'worktree.swept']

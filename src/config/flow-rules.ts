@@ -3,7 +3,7 @@ import { type Flow, HAS_CHANGES, HUMAN, type Step } from '../engine/setup/flow.t
 import type { Role } from '../engine/setup/setup.ts'
 import type { StepSettings } from './flow-schema.ts'
 import type { KeyPath } from './problems.ts'
-import { namesUnknown } from './suggest.ts'
+import { describeUnknownValue } from './suggest.ts'
 
 /** An entry under `steps`, and the steps that it stands for. */
 export interface Stage {
@@ -52,7 +52,7 @@ export const FLOW_RULES: Record<string, Rule> = {
   *rolesExist({ steps }, { roles }) {
     const known = [...Object.keys(roles), HUMAN]
     for (const { role } of steps) {
-      if (role && !known.includes(role)) yield [['role'], namesUnknown('role', role, known)]
+      if (role && !known.includes(role)) yield [['role'], describeUnknownValue('role', role, known)]
     }
   },
 
@@ -87,7 +87,7 @@ export const FLOW_RULES: Record<string, Rule> = {
     if (!target || behind.includes(target)) return
     const reason = names.includes(target)
       ? `names the later step "${target}". It can only go back.`
-      : namesUnknown('step', target, behind)
+      : describeUnknownValue('step', target, behind)
     yield [['on_fail', 'goto'], reason]
   },
 
@@ -115,7 +115,7 @@ export const FLOW_RULES: Record<string, Rule> = {
 
   *spawnedFlowExists({ settings: { spawns } }, { flows }) {
     if (spawns && !flows.includes(spawns.flow)) {
-      yield [['spawns', 'flow'], namesUnknown('flow', spawns.flow, flows)]
+      yield [['spawns', 'flow'], describeUnknownValue('flow', spawns.flow, flows)]
     }
   },
 
@@ -160,7 +160,7 @@ export const FLOW_RULES: Record<string, Rule> = {
 export function* triggerProblems(rotation: string[], roles: Record<string, Role>, stages?: Stage[]): Iterable<string> {
   const known = Object.keys(roles)
   for (const [index, role] of rotation.entries()) {
-    if (!known.includes(role)) yield namesUnknown('role', role, known)
+    if (!known.includes(role)) yield describeUnknownValue('role', role, known)
     else if (rotation.indexOf(role) < index) yield `lists "${role}" twice.`
   }
   if (rotation.length && stages?.every(({ steps }) => !steps[0]?.roleFromTask)) {

@@ -19,6 +19,6 @@ export function suggest(typed: string, known: readonly string[]): string {
 }
 
 /** Completes a message about a key whose value is not among `known`. */
-export function namesUnknown(what: string, typed: string, known: readonly string[]): string {
+export function describeUnknownValue(what: string, typed: string, known: readonly string[]): string {
   return `names the unknown ${what} "${typed}". ${suggest(typed, known)}`
 }

@@ -1,13 +1,13 @@
 import { type Document, type LineCounter, parseAllDocuments, type YAMLError } from 'yaml'
 
-export const QUOTE_IT = 'If this is text, put it in quotes.'
+export const QUOTING_HINT = 'If this is text, put it in quotes.'
 
 const ADVICE: Record<string, string> = {
-  BAD_SCALAR_START: QUOTE_IT,
+  BAD_SCALAR_START: QUOTING_HINT,
   BLOCK_AS_IMPLICIT_KEY: 'Check the indentation, and put text that holds ": " in quotes.',
   MULTILINE_IMPLICIT_KEY: 'Check the indentation, and that each key is followed by ": ".',
   TAB_AS_INDENT: 'Indent with spaces.',
-  TAG_RESOLVE_FAILED: QUOTE_IT,
+  TAG_RESOLVE_FAILED: QUOTING_HINT,
 }
 
 export function parseYaml(text: string, lineCounter?: LineCounter): Document.Parsed[] {

@@ -4,7 +4,7 @@ import { type Document, isNode, isScalar, isSeq, LineCounter, type Pair, visit, 
 import type * as z from 'zod'
 import { findEncodingError, readText } from '../system/text.ts'
 import { describePath, type KeyPath, type Problem } from './problems.ts'
-import { parseYaml, QUOTE_IT, syntaxErrors, withoutFence, withoutTabs } from './syntax.ts'
+import { parseYaml, QUOTING_HINT, syntaxErrors, withoutFence, withoutTabs } from './syntax.ts'
 
 export const MAX_FILE_KB = 128
 export const MAX_ALIASES = 100
@@ -86,12 +86,12 @@ export class YamlFile {
       },
       Alias: (_, { source, range }) => {
         const offset = range?.[0] ?? 0
-        if (!anchors.has(source)) this.reportAt(offset, `*${source} names no anchor. ${QUOTE_IT}`)
+        if (!anchors.has(source)) this.reportAt(offset, `*${source} names no anchor. ${QUOTING_HINT}`)
         if (++aliases === MAX_ALIASES + 1)
           this.reportAt(offset, `The file is over the limit of ${MAX_ALIASES} aliases.`)
       },
       Pair: (_, { key }) => {
-        if (isNode(key) && !isScalar(key)) this.reportAt(key.range?.[0] ?? 0, `A key must be a word. ${QUOTE_IT}`)
+        if (isNode(key) && !isScalar(key)) this.reportAt(key.range?.[0] ?? 0, `A key must be a word. ${QUOTING_HINT}`)
       },
     })
     visit(document, { Map: (_, map) => this.index(map) })

@@ -23,14 +23,14 @@ export interface Commit {
 }
 
 /** Why a commit is no case, or else how its own tests went, if the runner says. */
-export interface Examined {
+export interface ExaminedCommit {
   reason?: string
   tests?: TestResult[]
   /** The cause may lie outside the commit, such as a registry that is down. */
   mayChange?: boolean
 }
 
-export type Case = Commit & Pick<Examined, 'tests'>
+export type Case = Commit & Pick<ExaminedCommit, 'tests'>
 
 export interface Selection {
   cases: Case[]
@@ -95,7 +95,7 @@ async function whyUnfit(root: string, { commit, parents, subject, body }: Commit
   return isSubmodule ? 'it changes a submodule' : undefined
 }
 
-async function prove(context: EvalContext, copy: Crew, found: Commit): Promise<Examined> {
+async function prove(context: EvalContext, copy: Crew, found: Commit): Promise<ExaminedCommit> {
   const { store, signal, log } = context
   log(`Trying the tests of ${nameOf(found)}`)
   const examined = await runBeforeAndAfter(copy, found, signal)
@@ -105,7 +105,11 @@ async function prove(context: EvalContext, copy: Crew, found: Commit): Promise<E
 }
 
 /** The commit has to pass every check, and not only its tests, or the crew could not land even the real change. */
-async function runBeforeAndAfter(copy: Crew, { commit, parents }: Commit, signal: AbortSignal): Promise<Examined> {
+async function runBeforeAndAfter(
+  copy: Crew,
+  { commit, parents }: Commit,
+  signal: AbortSignal,
+): Promise<ExaminedCommit> {
   const { setup } = copy
   const after = await withCheckLane(copy, signal, (lane) =>
     runChecks(copy, lane, commit, checksWith(setup, []), { signal }),

@@ -13,7 +13,7 @@ import { thisProcess } from '../system/process.ts'
 import type { ProcessId } from '../system/process-id.ts'
 import { removeFolder } from '../system/temp-folders.ts'
 import type { Attempt } from './attempt.ts'
-import type { Examined } from './cases.ts'
+import type { ExaminedCommit } from './cases.ts'
 import { type Contender, crewSetup } from './contenders.ts'
 import type { CopyPlace } from './copy.ts'
 
@@ -37,11 +37,11 @@ export class Store {
     this.results = join(this.folder, 'results', digest(JSON.stringify([ofCases, crewSetup(setup), prompts])))
   }
 
-  examined(commit: string): Examined | undefined {
+  examined(commit: string): ExaminedCommit | undefined {
     return readJson(join(this.cases, `${commit}.json`))
   }
 
-  saveExamined(commit: string, examined: Examined): void {
+  saveExamined(commit: string, examined: ExaminedCommit): void {
     writeStateFile(join(this.cases, `${commit}.json`), JSON.stringify(examined))
   }
 

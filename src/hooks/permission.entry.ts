@@ -6,7 +6,7 @@ import { answerHook, type HookInput } from '../agents/hook-io.ts'
 import { askPermission, refusalMessageOf } from '../roles/sandbox/permission.ts'
 import { recordRunRefusals } from '../roles/sandbox/refusals.ts'
 import type { Crew } from '../runtime/crew.ts'
-import type { Identity } from '../system/identity.ts'
+import type { RoleIdentity } from '../system/identity.ts'
 import { runHook } from './run-hook.ts'
 
 /** Claude Code asks about some commands whatever a hook has allowed, such as `rm -rf *`. */
@@ -16,7 +16,7 @@ function staysInSandbox(root: string, { tool_name: tool = '', tool_input: { comm
 }
 
 /** Records the refusal. Claude Code denies the call, since the hook gives no answer. */
-function recordDenied(crew: Crew, who: Identity, { tool_name: tool, tool_input: input = {} }: HookInput): void {
+function recordDenied(crew: Crew, who: RoleIdentity, { tool_name: tool, tool_input: input = {} }: HookInput): void {
   recordRunRefusals(crew, who, [`${tool}: ${input.command ?? input.url ?? input.file_path ?? JSON.stringify(input)}`])
 }
 

@@ -3,10 +3,12 @@ import { FEATURES } from '../app/features.ts'
 import { logFailure } from '../runtime/background.ts'
 import { Crew } from '../runtime/crew.ts'
 import { formatError } from '../system/errors.ts'
-import { type Identity, ownIdentity } from '../system/identity.ts'
+import { ownIdentity, type RoleIdentity } from '../system/identity.ts'
 
 /** Claude Code shows a failure to the user, and goes on. */
-export async function runHook(handle: (crew: Crew, who: Identity, input: HookInput) => Promise<void>): Promise<void> {
+export async function runHook(
+  handle: (crew: Crew, who: RoleIdentity, input: HookInput) => Promise<void>,
+): Promise<void> {
   const who = ownIdentity()
   try {
     await handle(await Crew.join(who.root, FEATURES), who, readHookInput())

@@ -9,7 +9,7 @@ import { onFailure, onSessionStart } from '../roles/panes/signals.ts'
 import { briefingFor } from '../roles/prompt/briefing.ts'
 import { greetingFor } from '../roles/prompt/greeting.ts'
 import type { Crew } from '../runtime/crew.ts'
-import type { Identity } from '../system/identity.ts'
+import type { RoleIdentity } from '../system/identity.ts'
 import { identifyProcess } from '../system/process.ts'
 import { runHook } from './run-hook.ts'
 
@@ -18,7 +18,7 @@ function transcriptOf({ session_id: id, transcript_path: named }: HookInput, { c
   return conversation?.id === id && canResume(conversation.transcript) ? conversation.transcript : named
 }
 
-async function begin(crew: Crew, who: Identity, input: HookInput): Promise<string | undefined> {
+async function begin(crew: Crew, who: RoleIdentity, input: HookInput): Promise<string | undefined> {
   const agent = identifyProcess(agentPid())
   if (!agent) return undefined
   const { source = 'startup', session_id: id } = input

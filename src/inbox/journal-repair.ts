@@ -8,7 +8,7 @@ import { isBeingPurged } from './purge.ts'
 const RECENT_ENTRIES = 32
 
 /** Returns the paths of the entries that are lost, relative to the repository's root. */
-export function mendEntries(journal: Journal, numbers: number[]): string[] {
+export function repairEntries(journal: Journal, numbers: number[]): string[] {
   // The newest first, since a backup of entry 1 implies all others.
   const lost = [...new Set(numbers)].sort((a, b) => b - a).filter((number) => !mend(journal, number))
   return lost.reverse().map((number) => relative(journal.root, journal.file(number)))
@@ -26,10 +26,10 @@ function mend(journal: Journal, number: number): boolean {
 }
 
 /** Mends the recent entries, and any older one that a process has failed to read. Returns those that are lost. */
-export function mendRecentEntries(journal: Journal): string[] {
+export function repairRecentEntries(journal: Journal): string[] {
   if (isBeingPurged(journal.root)) return []
   const { head } = journal.read()
   const recent = Array.from({ length: Math.min(head, RECENT_ENTRIES) }, (_, index) => head - index)
   const noted = Number(readIfExists(journal.damageFile))
-  return mendEntries(journal, noted > 0 && noted <= head ? [...recent, noted] : recent)
+  return repairEntries(journal, noted > 0 && noted <= head ? [...recent, noted] : recent)
 }

@@ -6,7 +6,7 @@ import { heldRun } from '../engine/state/select.ts'
 import { ACTIONS, type Action, playwrightCall } from '../roles/browser/actions.ts'
 import { chromeOfCrew } from '../roles/browser/find.ts'
 import type { Crew } from '../runtime/crew.ts'
-import { type Identity, ownIdentity } from '../system/identity.ts'
+import { ownIdentity, type RoleIdentity } from '../system/identity.ts'
 import { type Tool, tool } from './tool.ts'
 
 const fields = Object.entries(ACTIONS).flatMap(([action, names]) => (names.length ? `${action}(${names.join()})` : []))
@@ -22,7 +22,7 @@ const browserTool = tool(
 )
 
 /** Listed only for a process that can get a run with a dev server. */
-export function browserTools({ root, state, setup }: Crew, { role, run }: Identity): Tool[] {
+export function browserTools({ root, state, setup }: Crew, { role, run }: RoleIdentity): Tool[] {
   const isServed = run ? heldRun(state, role, run)?.url : setup.commands.dev && hasServedStep(setup, role)
   return isServed && chromeOfCrew(root) ? [browserTool] : []
 }

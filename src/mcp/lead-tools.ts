@@ -8,7 +8,7 @@ import { cancelTask, retryTask } from '../engine/tasks/steering.ts'
 import { mayAddTask } from '../engine/tasks/tasks.ts'
 import { submitAmendment } from '../pipeline/amend.ts'
 import { answerAsUser } from '../pipeline/answer.ts'
-import { warningsOn } from '../pipeline/task-warnings.ts'
+import { taskWarnings } from '../pipeline/task-warnings.ts'
 import { applyTaskCommand, submitTask } from '../pipeline/tasks.ts'
 import { push } from '../pulls/push.ts'
 import { commitAndReconcile } from '../runtime/reconcile.ts'
@@ -50,7 +50,7 @@ function addTaskTool({ domains, flows, defaultFlow }: Setup): Tool {
       const files = withChanges || named.length ? named : undefined
       const id = await submitTask(crew, input, role, files)
       const added = `Added ${id}: ${describeProgress(taskView(crew, id))}. Mail will tell you when it needs you.`
-      return [added, ...warningsOn(crew, id)].join('\n')
+      return [added, ...taskWarnings(crew, id)].join('\n')
     },
   )
 }

@@ -54,7 +54,7 @@ export async function check(context: JobContext, run: Run): Promise<RunResult> {
     const shouldRetry = (failed: CheckRun): boolean => !base || !failsOnlyAsBase(failed, base)
     const { ran, rewrites } = await withCheckLane(crew, signal, async (lane) => ({
       ran: await runChecks(crew, lane, commit, checks, { ...options, shouldRetry }),
-      rewrites: await rewritesIn(lane, task),
+      rewrites: await editsByChecks(lane, task),
     }))
     if (ran.failures.length) {
       const failed = resultOf(checks, ran.failures, log)
@@ -114,7 +114,7 @@ function unapprovedCheck(task: Task): RunResult | undefined {
 }
 
 /** Returns the edits that checks or hooks made to the task's files, and to lockfiles if it changes a manifest. */
-export async function rewritesIn({ top, dir }: Lane, { changes }: Task): Promise<Changes> {
+export async function editsByChecks({ top, dir }: Lane, { changes }: Task): Promise<Changes> {
   const { toTop, fromTop } = locateInRepository(dir)
   const own = pathsWhere(changes, ({ after }) => after && isFile(after))
   const hasManifest = own.map(toTop).some(isManifest)

@@ -17,7 +17,7 @@ import { findStrayFiles, submoduleEdits } from '../lanes/stray-files.ts'
 import { outputPath, writeDeliverable, writeInCheckout } from '../roles/deliverable.ts'
 import { dispatchWithReport } from '../roles/dispatch.ts'
 import { recordUsage } from '../roles/usage.ts'
-import { requireHolder } from '../runtime/caller.ts'
+import { requireRunHolder } from '../runtime/caller.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { tryReconcile } from '../runtime/reconcile.ts'
 import { JobFailed } from '../system/errors.ts'
@@ -28,7 +28,7 @@ import { evidenceOf } from './evidence/evidence.ts'
 export async function submitReport(crew: Crew, input: ReportInput, reporter: string | undefined): Promise<void> {
   const { root, state, setup } = crew
   const run = reportableRun(state, setup, input.run, reporter)
-  if (reporter) requireHolder(state, run)
+  if (reporter) requireRunHolder(state, run)
   const task = requireTask(state, run.task)
   const text = reportText(task, run, input)
   const isSpawning = checkProposals(state, setup, task, run, input).length > 0

@@ -11,7 +11,7 @@ import { blocksOf } from '../engine/tasks/markdown.ts'
 import { lanesFolder } from '../lanes/paths.ts'
 import type { Crew } from '../runtime/crew.ts'
 
-export function warningsOn(crew: Crew, id: string): string[] {
+export function taskWarnings(crew: Crew, id: string): string[] {
   return [...tagWarnings(crew, id), ...criteriaWarnings(crew, id), ...laneWarnings(crew)]
 }
 

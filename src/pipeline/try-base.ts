@@ -15,12 +15,12 @@ import { runToEnd } from '../lanes/run.ts'
 import { laneFor } from '../roles/sandbox/sandbox.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { BadInput, JobFailed } from '../system/errors.ts'
-import type { Identity } from '../system/identity.ts'
+import type { RoleIdentity } from '../system/identity.ts'
 import { describeFailure } from './check/run-checks.ts'
 import { excerpt } from './excerpt.ts'
 
 /** `files` are copied from the role's workspace on top of the base. */
-export async function tryBase(crew: Crew, who: Identity, command: string, files: string[]): Promise<string> {
+export async function tryBase(crew: Crew, who: RoleIdentity, command: string, files: string[]): Promise<string> {
   const run = heldRun(crew.state, who.role, who.run)
   const own = laneFor(crew, who)
   const base = run && requireTask(crew.state, run.task).worktree?.base

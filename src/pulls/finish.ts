@@ -15,7 +15,7 @@ import { changedPaths, commitOf } from '../git/trees.ts'
 import { commitToBranch } from '../lanes/branch.ts'
 import { saveToBackupRef } from '../lanes/stray-files.ts'
 import type { JobContext } from '../pipeline/job.ts'
-import { faultOf } from './fault.ts'
+import { toForgeError } from './forge-error.ts'
 import { issueToClose } from './issue.ts'
 import type { ForgeContext, RequestJob } from './snapshot.ts'
 import { fastForwardToRemote } from './upstream.ts'
@@ -93,7 +93,7 @@ async function describeTree(root: string, task: Task, commit: string): Promise<s
 /** Turns a permanent refusal into a note, since merged work is delivered even if the forge refuses the cleanup. */
 function refusalToNote(note: string): (error: unknown) => string {
   return (error) => {
-    if (!isServiceFailure(error, 'refused') || faultOf(error).recovery !== 'stays') throw error
+    if (!isServiceFailure(error, 'refused') || toForgeError(error).recovery !== 'stays') throw error
     return `${note} ${error.message.split('\n')[0]}`
   }
 }

@@ -21,8 +21,8 @@ import type { JobContext } from '../pipeline/job.ts'
 import { land } from '../pipeline/land/land.ts'
 import { createOrUpdateRequest } from './description.ts'
 import { adoptExternalCommits } from './external-commits.ts'
-import { faultFor } from './fault.ts'
 import { finishDelivery, finishDeliveryOffline } from './finish.ts'
+import { forgeErrorForTask } from './forge-error.ts'
 import { findFetchedMerge } from './landed.ts'
 import { createRequestCommit, pushRequestCommit } from './request-commit.ts'
 import { openForgeContext, type RequestJob, readRequestSnapshot, readReview } from './snapshot.ts'
@@ -55,7 +55,7 @@ async function landByRequest(context: JobContext, run: Run, forge: ForgeName): P
     }
   } catch (error) {
     if (!(error instanceof ServiceFailed)) throw error
-    const fault = await faultFor(context.crew, context.task, error)
+    const fault = await forgeErrorForTask(context.crew, context.task, error)
     context.commit((d, task) => pauseAfterError(d, task, fault))
     return undefined
   }

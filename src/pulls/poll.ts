@@ -24,7 +24,7 @@ import { logFailure } from '../runtime/background.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { commitAndReconcile } from '../runtime/reconcile.ts'
 import { UserError } from '../system/errors.ts'
-import { faultFor } from './fault.ts'
+import { forgeErrorForTask } from './forge-error.ts'
 import { type ForgeContext, openForgeContext, readRequestSnapshot, readReview } from './snapshot.ts'
 
 type PollUpdate = (d: Decision, task: Task) => void
@@ -88,7 +88,7 @@ async function poll(crew: Crew, task: Task): Promise<void> {
     if (!task.request?.wait) return undefined
     // The task's worker will hit the same error, and report it to the user.
     if (!(error instanceof ServiceFailed)) return wakeRequest
-    const fault = await faultFor(crew, task, error)
+    const fault = await forgeErrorForTask(crew, task, error)
     return (d, same) => pauseAfterError(d, same, fault)
   })
   if (!update) return

@@ -26,7 +26,7 @@ export function requireUser(root: string, what: string): void {
 }
 
 /** A role may have a pane and several headless processes at once, and a run is held by only one of them. */
-export function requireHolder(state: State, run: Run): void {
+export function requireRunHolder(state: State, run: Run): void {
   const { run: own, owner } = ownIdentity()
   if (run.headless ? own === run.id && state.headless[own]?.process.pid === owner : !own) return
   throw new BadInput(

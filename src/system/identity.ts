@@ -18,7 +18,7 @@ export const PROMPT_VARIABLE = 'AGENTCREW_PROMPT'
 /** A JSON list of the folders outside its lane in which a sandboxed role may write. */
 export const WRITABLE_VARIABLE = 'AGENTCREW_WRITABLE'
 
-export interface Identity {
+export interface RoleIdentity {
   root: string
   role: string
   owner: number
@@ -26,7 +26,7 @@ export interface Identity {
 }
 
 /** A role, and for a headless process its run. */
-export type Who = Pick<Identity, 'role' | 'run'>
+export type RoleAndRun = Pick<RoleIdentity, 'role' | 'run'>
 
 /** A unique id for the crew of one checkout. */
 export function crewId(root: string): string {
@@ -44,7 +44,7 @@ export function currentRole(root: string): string | undefined {
 }
 
 /** Reads the identity from the environment. Throws unless a crew started this process. */
-export function ownIdentity(): Identity {
+export function ownIdentity(): RoleIdentity {
   const { AGENTCREW_ROOT: root, [ROLE_VARIABLE]: role, [OWNER_VARIABLE]: owner } = process.env
   if (!root || !role) throw new Error('Only a crew starts this program.')
   return { root, role, owner: Number(owner), run: process.env[RUN_VARIABLE] }

@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { parseJson, readIfExists } from '../system/files.ts'
-import { loadFailure, orNothing, type Runner, readText, type TestResult } from './runner.ts'
+import { emptyIfMalformed, loadFailure, type Runner, readText, type TestResult } from './runner.ts'
 
 const STATUSES: Record<string, TestResult['status']> = { PASS: 'passed', FAIL: 'failed', SKIP: 'skipped' }
 
@@ -29,7 +29,7 @@ function filesOf(dir: string, importPath: string): Map<string | undefined, strin
   const module = /^module\s+"?([^\s"]+)/m.exec(readText(dir, 'go.mod'))?.[1]
   if (!module || !`${importPath}/`.startsWith(`${module}/`)) return new Map()
   const folder = join('.', importPath.slice(module.length))
-  const files = orNothing(() => readdirSync(join(dir, folder))).filter((name) => name.endsWith('_test.go'))
+  const files = emptyIfMalformed(() => readdirSync(join(dir, folder))).filter((name) => name.endsWith('_test.go'))
   const functionsIn = (file: string): [string | undefined, string][] =>
     [...readText(dir, file).matchAll(/^func ([^\s(]+)\(/gm)].map(([, name]) => [name, file])
   return new Map(files.flatMap((name) => functionsIn(join(folder, name))))

@@ -5,7 +5,7 @@ import { go } from './go.ts'
 import { junit } from './junit.ts'
 import { nextest } from './nextest.ts'
 import { preloaded } from './preloaded.ts'
-import { type FinishedRun, orNothing, type PlannedRun, type Runner, type TestResult } from './runner.ts'
+import { emptyIfMalformed, type FinishedRun, type PlannedRun, type Runner, type TestResult } from './runner.ts'
 
 export type { TestResult }
 
@@ -24,7 +24,7 @@ export function reportingEnv(options: PlannedRun): Record<string, string> {
 export function readResults(options: FinishedRun): TestResult[] | undefined {
   const output = stripVTControlCharacters(options.output).replaceAll('\r\n', '\n')
   const run = { ...options, dir: realPath(options.dir), output }
-  const results = RUNNERS.flatMap((runner) => orNothing(() => runner.read(run)))
+  const results = RUNNERS.flatMap((runner) => emptyIfMalformed(() => runner.read(run)))
   return results.length ? numberDuplicates(results) : undefined
 }
 

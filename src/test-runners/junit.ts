@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { XMLParser } from 'fast-xml-parser'
 import { statWithin } from '../system/files.ts'
-import { firstFile, loadFailure, orNothing, type Runner, readText, type TestResult } from './runner.ts'
+import { emptyIfMalformed, firstFile, loadFailure, type Runner, readText, type TestResult } from './runner.ts'
 
 const BUILD_FILE = /^(pom\.xml|(build|settings)\.gradle(\.kts)?)$/
 const REPORT = /^(?:(.*)\/)?(?:target\/(surefire|failsafe)-reports|build\/test-results\/([^/]+))\/TEST-[^/]*\.xml$/
@@ -28,7 +28,7 @@ const parser = new XMLParser({
 })
 
 function findReports(dir: string, folder: string, isInBuild: boolean): string[] {
-  const entries = orNothing(() => readdirSync(join(dir, folder), { withFileTypes: true }))
+  const entries = emptyIfMalformed(() => readdirSync(join(dir, folder), { withFileTypes: true }))
   const isBuild = isInBuild || entries.some(({ name }) => BUILD_FILE.test(name))
   return entries.flatMap((entry) => {
     const path = join(folder, entry.name)
@@ -66,7 +66,7 @@ export const junit: Runner = {
     ...findReports(dir, '', false)
       .filter((path) => (statWithin(dir, path)?.mtimeMs ?? 0) >= since || isUpToDate(dir, path, output))
       .sort()
-      .flatMap((path) => orNothing(() => readReport(dir, path))),
+      .flatMap((path) => emptyIfMalformed(() => readReport(dir, path))),
     ...[...output.matchAll(NOT_COMPILED)].map(([, project, task]) => loadFailure(project ?? task ?? '')),
   ],
 }

@@ -5,7 +5,7 @@ import { delimiter, relative, resolve } from 'node:path'
 import * as z from 'zod'
 import { packagePath } from '../package.ts'
 import { statWithin } from '../system/files.ts'
-import { orNothing, type Runner, readText, type TestResult } from './runner.ts'
+import { emptyIfMalformed, type Runner, readText, type TestResult } from './runner.ts'
 
 const Entry = z.object({
   file: z.string().nullish(),
@@ -42,6 +42,6 @@ export const preloaded: Runner = {
     readdirSync(folder)
       .filter((name) => /^results-[\d-]+\.json$/.test(name) && (statWithin(folder, name)?.mtimeMs ?? 0) >= since)
       .sort()
-      .flatMap((name) => orNothing(() => z.array(Entry).parse(JSON.parse(readText(folder, name)))))
+      .flatMap((name) => emptyIfMalformed(() => z.array(Entry).parse(JSON.parse(readText(folder, name)))))
       .map((entry) => toResult(dir, entry)),
 }

@@ -50,7 +50,7 @@ export function loadFailure(name: string, file?: string): TestResult {
 }
 
 /** Sandboxed code writes the reports, so they can be malformed in any way, down to names that no path can have. */
-export function orNothing<T>(read: () => T[]): T[] {
+export function emptyIfMalformed<T>(read: () => T[]): T[] {
   try {
     return read()
   } catch {

@@ -16,7 +16,7 @@ import { truncate } from '../system/truncate.ts'
 const TAIL_BYTES = 256 * 1024
 const MAX_CHARACTERS = 80
 
-export function doingOf(root: string, state: State, role: string): string | null {
+export function currentActivityOf(root: string, state: State, role: string): string | null {
   const member = memberOf(state, role)
   const text = (member.status === 'busy' && lastInPane(member)) || lastInLog(root, state, role)
   if (!text) return null

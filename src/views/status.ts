@@ -12,12 +12,12 @@ import type { Member } from '../engine/state/member.ts'
 import { heldRun, isRoleActive, memberOf, openTasks, usersAsks } from '../engine/state/select.ts'
 import type { Run, State } from '../engine/state/state.ts'
 import { readAsanaSyncStatus } from '../inbox/asana-status.ts'
-import { mendRecentEntries } from '../inbox/journal-repair.ts'
+import { repairRecentEntries } from '../inbox/journal-repair.ts'
 import { Mailbox } from '../inbox/mailbox.ts'
 import { type TrackerView, trackerView } from '../issues/intake/view.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { type Usage, usageOf } from '../runtime/usage.ts'
-import { doingOf } from './doing.ts'
+import { currentActivityOf } from './doing.ts'
 import { type TaskView, taskView } from './tasks.ts'
 import { type TriggerView, triggerViews } from './triggers.ts'
 
@@ -75,7 +75,7 @@ export function statusOf(crew: Pick<Crew, 'root' | 'state' | 'setup' | 'journal'
     triggers: triggerViews({ state, setup }),
     tracker: trackerView({ root, state, setup }),
     asana_failure: (setup.asana && readAsanaSyncStatus(root)?.failure) || undefined,
-    journal_damage: describeDamage(mendRecentEntries(crew.journal)),
+    journal_damage: describeDamage(repairRecentEntries(crew.journal)),
   }
 }
 
@@ -117,7 +117,7 @@ function roleView(root: string, state: State, setup: Setup, name: string): RoleV
     runner: setup.roles[name]?.runner ?? 'tmux',
     runs,
     run: runs[0] ?? null,
-    doing: shown.state === 'busy' ? doingOf(root, state, name) : null,
+    doing: shown.state === 'busy' ? currentActivityOf(root, state, name) : null,
     mail: new Mailbox(root, name).undelivered().length,
   }
 }

@@ -12,7 +12,7 @@ import type { Crew } from '../runtime/crew.ts'
 import { NotFound } from '../system/errors.ts'
 import { type Attempt, attemptOf, runsOf } from './runs/history.ts'
 import { type FlowView, flowView } from './snapshot.ts'
-import { type Story, storyOf } from './story.ts'
+import { type TaskHistory, taskHistoryOf } from './task-history.ts'
 
 export interface Criterion {
   text: string
@@ -22,7 +22,7 @@ export interface Criterion {
   run: string | null
 }
 
-export type TaskDetail = Story & {
+export type TaskDetail = TaskHistory & {
   attempts: Attempt[]
   /** Its body without the acceptance rows. */
   brief: string
@@ -36,16 +36,16 @@ export type TaskDetail = Story & {
 export function detailOf(crew: Crew, typed: string): TaskDetail {
   const task = requireTask(crew.state, typed)
   const events = crew.journal.eventsOf(task)
-  const story = storyOf(crew, typed, events)
+  const history = taskHistoryOf(crew, typed, events)
   const current = sinceAmendment(events)
-  const body = current.findLast((event) => event.type === 'task.rewritten')?.body ?? story.body
-  const flow = events.findLast((event) => event.type === 'task.started')?.flow ?? crew.setup.flows[story.flow]
+  const body = current.findLast((event) => event.type === 'task.rewritten')?.body ?? history.body
+  const flow = events.findLast((event) => event.type === 'task.started')?.flow ?? crew.setup.flows[history.flow]
   const reports = Object.fromEntries(
     events.flatMap((event) => (event.type === 'run.complete' ? [[event.step, event]] : [])),
   )
   const isRelevant = (step: Step): boolean => step.name in task.attempts || stepApplies(crew.setup, task, step)
   return {
-    ...story,
+    ...history,
     body,
     brief: withoutCriteria(body),
     amendable: !obstacleToRework(task),

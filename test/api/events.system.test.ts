@@ -4,7 +4,7 @@ import { isLong } from '../crash/sound.ts'
 import { headlessCrew } from '../headless/crew.ts'
 import { liveCrew, only } from '../support/live.ts'
 import { manualCrew } from '../support/project.ts'
-import { besides, dashboard, started } from './program.ts'
+import { apiProgram, dashboard, started } from './program.ts'
 
 const parsed = (text) => (Array.isArray(text) ? text : text.split('\n').filter(Boolean)).map((line) => JSON.parse(line))
 const seqs = (events) => events.map(({ seq }) => seq)
@@ -40,7 +40,7 @@ test(`${RUNS} very short runs give as many end events to each surface, once and 
   const crew = await manualCrew({
     files: { '.agent-crew/flows/many.yaml': `workspace: none\nsteps:\n${steps.join('')}` },
   })
-  const program = besides(crew)
+  const program = apiProgram(crew)
   const cli = started(crew, 'agentcrew', 'events', '--follow')
   const listening = program.script(
     "api.createWatcher(project, { since: 0 }).on('event', (e) => console.log(JSON.stringify(e)))",
@@ -131,7 +131,7 @@ test('a run that waits behind the user is known, is not waited for in vain, and 
   const hold = { workspace: 'none', exclusive: true, steps: [{ name: 'hold', role: 'human' }] }
   const crew = await headlessCrew({ flows: { hold } })
   await crew.task('hold')
-  const seen = await besides(crew).evaluate(`
+  const seen = await apiProgram(crew).evaluate(`
     const { id } = await project.dispatch({ role: 'dev', prompt: 'Wait.' })
     const states = [(await project.run(id)).state, (await project.waitForRun(id)).state, (await project.killRun(id)).state]
     return [...states, (await project.run(id)).state]`)

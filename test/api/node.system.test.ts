@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { identityEnv } from '../../src/system/identity.ts'
 import { forever, headlessCrew } from '../headless/crew.ts'
 import { manualCrew } from '../support/project.ts'
-import { besides, started } from './program.ts'
+import { apiProgram, started } from './program.ts'
 
 const TYPED = `import { BadInput, createWatcher, type EventOf, openProject, type Snapshot } from 'agentcrew/api'
 
@@ -36,7 +36,7 @@ console.log(JSON.stringify([costs, ended?.outcome, snapshot.tasks[0]?.state, ref
 test('a strict TypeScript project compiles against the tarball with no other types, and its program ends by itself', async () => {
   const look = 'workspace: none\nsteps: [{ name: look, role: qa }]\n'
   const crew = await manualCrew({ files: { '.agent-crew/flows/look.yaml': look } })
-  const { folder, write } = besides(crew)
+  const { folder, write } = apiProgram(crew)
   write('main.mts', TYPED)
   write('tsconfig.json', JSON.stringify({ compilerOptions: { module: 'nodenext', strict: true, types: [] } }))
   const compiled = await crew.exec('node', [resolve('node_modules/typescript/bin/tsc')], { cwd: folder })
@@ -49,7 +49,7 @@ test('a strict TypeScript project compiles against the tarball with no other typ
 
 test('a program takes a task through a failure, an answer, a cancel and a retry to its commit', async () => {
   const crew = await manualCrew()
-  const { detail, diff, artifact, log, states } = await besides(crew).evaluate(`
+  const { detail, diff, artifact, log, states } = await apiProgram(crew).evaluate(`
     const { writeFileSync } = await import('node:fs')
     const watcher = api.createWatcher(project)
     const seen = async (test) => { for await (const event of watcher) if (test(event)) return event }
@@ -89,14 +89,14 @@ test("a role's program cannot decide for the user", async () => {
   await crew.report('TASK-1.build.1', 'blocked')
   const calls = ["answer('ASK-1', 'yes')", "retryTask('TASK-1')", "addTask({ title: 'x' })", 'stop()', 'launch()']
   const body = `return Promise.all([${calls.map((call) => `project.${call}.catch((error) => error.message)`)}])`
-  const refusals = await besides(crew).evaluate(body, identityEnv(crew.dir, 'dev'))
+  const refusals = await apiProgram(crew).evaluate(body, identityEnv(crew.dir, 'dev'))
   expect(refusals).toEqual(calls.map(() => expect.stringContaining('Only the user can')))
   expect((await crew.exec('agentcrew', ['ui'], { env: identityEnv(crew.dir, 'dev') })).code).toBe(2)
 })
 
 test('a program runs any other command, and bad usage is thrown', async () => {
   const crew = await manualCrew()
-  const [roles, refusal] = await besides(crew).evaluate(`return [
+  const [roles, refusal] = await apiProgram(crew).evaluate(`return [
     await project.command(['roles', '--json']),
     await project.command(['rolls']).catch((error) => [error instanceof api.BadInput, error.message]),
   ]`)
@@ -112,7 +112,7 @@ test('the example dispatches and follows a run, and kills one on Ctrl-C', async 
       },
     },
   })
-  const example = besides(crew).write('dispatch.mjs', readFileSync('examples/api/dispatch.mjs', 'utf8'))
+  const example = apiProgram(crew).write('dispatch.mjs', readFileSync('examples/api/dispatch.mjs', 'utf8'))
   expect(await crew.exec('node', [example, 'qa', 'Look around.'])).toMatchObject({
     code: 0,
     stdout: expect.stringMatching(

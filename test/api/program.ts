@@ -8,7 +8,7 @@ import { createInterface } from 'node:readline'
 import { inject, onTestFinished } from 'vitest'
 
 /** A folder beside the crew's repository, in which `agentcrew/api` is the installed tarball. */
-export function besides(crew) {
+export function apiProgram(crew) {
   const folder = join(crew.base, 'program')
   mkdirSync(join(folder, 'node_modules'), { recursive: true })
   symlinkSync(join(inject('installedBin'), '../lib/node_modules/agentcrew'), join(folder, 'node_modules/agentcrew'))

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { manualCrew } from '../support/project.ts'
-import { besides, dashboard } from './program.ts'
+import { apiProgram, dashboard } from './program.ts'
 
 const page = readFileSync('docs/reference/api.md', 'utf8')
 const sorted = (names) => [...new Set(names)].sort()
@@ -10,7 +10,7 @@ const firstCells = page.match(/^\| `[^|]+/gm).join()
 
 test('its examples run, one after another', async () => {
   const crew = await manualCrew()
-  const { write } = besides(crew)
+  const { write } = apiProgram(crew)
   const { token, url } = await dashboard(crew)
   const examples = [...page.matchAll(/^```(js|sh)\n(.*?)^```/gms)]
   expect(examples).toHaveLength(page.match(/^```\w/gm).length)
@@ -39,6 +39,6 @@ test('it has every route and every method', async () => {
     `${method} ${path}`.replace(/^\w+|:\w+/g, (part) => part.replace(':', '').toUpperCase()),
   )
   expect(sorted(page.match(/(?<=`)(GET|POST) \/[^`]+/g))).toEqual(sorted(named))
-  const methods = await besides(await manualCrew()).evaluate('return Object.keys(project)')
+  const methods = await apiProgram(await manualCrew()).evaluate('return Object.keys(project)')
   expect(sorted(['root', ...firstCells.match(/(?<=`)\w+(?=\()/g)])).toEqual(sorted(methods))
 })

@@ -5,7 +5,7 @@ import { createInterface } from 'node:readline'
 import { expect, onTestFinished, test } from 'vitest'
 import { startChromium } from '../../scripts/chromium.mjs'
 import { dashboard } from '../api/program.ts'
-import { ticketFiles, yard } from '../lanes/crew.ts'
+import { ticketCrew, ticketFiles } from '../lanes/crew.ts'
 import { manualCrew } from '../support/project.ts'
 import { finishTasks } from './history.ts'
 import { interleave, recordRatio, runTime, SAMPLES, timed } from './measure.ts'
@@ -88,7 +88,7 @@ async function planOf(count) {
     `T${n + 1}`,
     { needs: needs(n + 1), scope: [`src/t${n}/**`] },
   ])
-  const crew = await yard({}, { files: ticketFiles(Object.fromEntries(tickets)) })
+  const crew = await ticketCrew({}, { files: ticketFiles(Object.fromEntries(tickets)) })
   expect((await crew.json('start', '--dry-run')).tasks).toHaveLength(count)
   return () => runTime(crew, ['agentcrew', 'start', '--dry-run', '--json'], { maxBuffer: 2 ** 28 })
 }

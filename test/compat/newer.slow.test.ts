@@ -6,8 +6,8 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { HASHES_FILE, hashOf } from '../../src/setup/scaffold/hashes.ts'
 import { identityEnv } from '../../src/system/identity.ts'
-import { besides, dashboard } from '../api/program.ts'
-import { yard } from '../lanes/crew.ts'
+import { apiProgram, dashboard } from '../api/program.ts'
+import { ticketCrew } from '../lanes/crew.ts'
 import { CONFIG, INBOX, manualCrew } from '../support/project.ts'
 import { until } from '../support/sandbox.ts'
 import { asRole, installed, mcpClient } from './doors.ts'
@@ -117,7 +117,7 @@ test.each(Object.keys(NEWER))('a newer %s is refused at every door, and no file 
       content: [{ text: textOf(expected).trim() }],
     })
   }
-  await expect(besides(crew).evaluate('')).rejects.toThrow(expected.message)
+  await expect(apiProgram(crew).evaluate('')).rejects.toThrow(expected.message)
   for (const program of ['signal', 'brief', 'permission', 'mcp', 'relay']) {
     expect(await asRole(crew, 'dev', program), program).toMatchObject({ code: 1, stderr: textOf(expected) })
   }
@@ -169,7 +169,7 @@ test("stop --force still ends the crew's processes", async () => {
 })
 
 test('a newer ledger starts no ticket, and one that is under way lands only once it can be read', async () => {
-  const crew = await yard({ A: {}, B: { depends_on: ['A'] } })
+  const crew = await ticketCrew({ A: {}, B: { depends_on: ['A'] } })
   await crew.start()
   await crew.build('A')
   await crew.opened('A.review.1')

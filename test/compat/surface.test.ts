@@ -12,7 +12,7 @@ import { flowSchema } from '../../src/config/flow-schema.ts'
 import { describeSchema } from '../../src/config/json-schema.ts'
 import { RUN_VARIABLE } from '../../src/system/identity.ts'
 import { apiRoutes } from '../../src/web/routes.ts'
-import { besides } from '../api/program.ts'
+import { apiProgram } from '../api/program.ts'
 import { manualCrew, project } from '../support/project.ts'
 import { mcpClient } from './doors.ts'
 import { requires, schemaFacts, typeFacts } from './facts.ts'
@@ -145,7 +145,7 @@ test('HTTP routes, with what each takes and gives', () => {
 })
 
 test('the exports of agentcrew/api, and their types', async () => {
-  const values = await besides(await project({ config: {} })).evaluate(
+  const values = await apiProgram(await project({ config: {} })).evaluate(
     "return Object.keys(api).filter((name) => !['default', 'module.exports'].includes(name))",
   )
   const types = exported.flatMap(({ name, symbol, type }) => {

@@ -7,7 +7,7 @@ import { landWithForge } from '../../src/pulls/land.ts'
 import { Crew } from '../../src/runtime/crew.ts'
 import { isAlive, thisProcess } from '../../src/system/process.ts'
 import { FORGES, TOKEN } from '../forges/stand-in/forge.ts'
-import { expectOneDelivery, harbour, SHORT, WRITES } from '../pulls/crew.ts'
+import { expectOneDelivery, forgeCrew, SHORT, WRITES } from '../pulls/crew.ts'
 import { isLong, seed } from './sound.ts'
 
 const FAULTS = [401, 405, 409, 429, 502, 403, 'lost']
@@ -17,7 +17,7 @@ const AT_WRITES = [405, 409, 'lost']
 test.for(FORGES)(
   'on %s, faults at every call: one request, one merge, and no delivery before it',
   async (name) => {
-    const crew = await harbour(name, { A: {} }, { flow: SHORT })
+    const crew = await forgeCrew(name, { A: {} }, { flow: SHORT })
     const { forge, requests } = crew
     forge.addIssue({ title: '[A] Build A' })
     requests.closesIssues = false

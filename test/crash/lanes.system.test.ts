@@ -1,6 +1,6 @@
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
-import { pathOf, ticket, yard } from '../lanes/crew.ts'
+import { pathOf, ticket, ticketCrew } from '../lanes/crew.ts'
 import { manualCrew } from '../support/project.ts'
 import { dirty, expectDelivered, expectLanesFree, isLong, killPoints } from './sound.ts'
 
@@ -74,7 +74,7 @@ async function report(crew, run) {
 }
 
 test('a process is killed at each step of a task that waits for the user, is rebased twice and lands', async () => {
-  const crew = await yard({}, { flow: SIGNED })
+  const crew = await ticketCrew({}, { flow: SIGNED })
   const ids = []
   const task = async () => {
     const id = `T${ids.length + 1}`

@@ -41,7 +41,7 @@ test('an old task is listed, costed, needed and retried like any other, and no n
   crew.expectWholeFold()
 })
 
-test("a task's story is whole, and is told without reading what came before or after the task", async () => {
+test("a task's history is whole, and is shown without reading what came before or after the task", async () => {
   const crew = await withLongPast()
   await crew.opened(`${await crew.add('New')}.build.1`)
   await crew.until('all to rest', () => !crew.processes().length)

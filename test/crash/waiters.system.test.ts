@@ -1,7 +1,7 @@
 // The journal tells of an end a moment before its files are written, and the process that was to write them may die.
 import { fileURLToPath } from 'node:url'
 import { expect, test } from 'vitest'
-import { besides } from '../api/program.ts'
+import { apiProgram } from '../api/program.ts'
 import { headlessCrew } from '../headless/crew.ts'
 
 const WAIT_FOR_RUN = `
@@ -11,7 +11,7 @@ const WAIT_FOR_RUN = `
 
 test.each([
   ['`run`', async (crew) => JSON.parse((await crew.run('run', 'qa', '--prompt', 'Look around.', '--json')).stdout)],
-  ['`waitForRun`', (crew) => besides(crew).evaluate(WAIT_FOR_RUN)],
+  ['`waitForRun`', (crew) => apiProgram(crew).evaluate(WAIT_FOR_RUN)],
 ])('the artifact that %s names is there when it returns', async (_, waitFor) => {
   const crew = await headlessCrew({ launch: false })
   crew.standIn('exit 3')

@@ -9,7 +9,7 @@ import { remember } from '../../src/roles/prompt/memory.ts'
 import { RUN_VARIABLE } from '../../src/system/identity.ts'
 import { backlog } from '../backlog/crew.ts'
 import { mcpClient } from '../compat/doors.ts'
-import { lines, yard } from '../lanes/crew.ts'
+import { lines, ticketCrew } from '../lanes/crew.ts'
 import { manualCrew } from '../support/project.ts'
 
 const KNOWLEDGE = '.agent-crew/knowledge'
@@ -88,7 +88,7 @@ test('builder and judge are each told the scope once and the base commit, and th
 })
 
 test('a plan that code has saved is given whole and once, to the builder and to the reviewer', async () => {
-  const crew = await yard({ A: {} }, { flow: null })
+  const crew = await ticketCrew({ A: {} }, { flow: null })
   await crew.start()
   crew.write('../plan.md', `First step.\n${lines(450)}Last step.\n`)
   await crew.report('A.plan.1', 'pass', '--body-file=../plan.md')

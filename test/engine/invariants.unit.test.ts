@@ -4,7 +4,7 @@ import { expect, test } from 'vitest'
 import { dueJob } from '../../src/engine/runs/jobs.ts'
 import { startBlocker } from '../../src/engine/runs/queue.ts'
 import { apply, emptyState } from '../../src/engine/state/apply.ts'
-import { LANE_FAULT } from '../../src/engine/state/lanes.ts'
+import { LANE_ASK_SUBJECT } from '../../src/engine/state/lanes.ts'
 import { activeRuns, isOpen, stepApplies } from '../../src/engine/state/select.ts'
 import { BadInput } from '../../src/system/errors.ts'
 import { contentOf, crewMoves, MOVES } from './moves.ts'
@@ -205,7 +205,7 @@ test('a question about one task keeps no lane from another', () => {
       while (crewMoves(w, 'pass', 1).length) crewMoves(w, 'pass', 1)[0]()
       const isByHand = ({ runs }) => runs.some(({ step, role }) => role === 'human' && step === 'write')
       const tasks = Object.values(w.state.tasks)
-      const isForAll = ({ subject }) => subject === LANE_FAULT
+      const isForAll = ({ subject }) => subject === LANE_ASK_SUBJECT
       if (!w.asks().length || w.asks().some(isForAll) || tasks.some(isByHand)) return
       seen++
       expect(tasks.filter(isOpen).map((task) => task.status === 'waiting' && startBlocker(w, task))).not.toContain(

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { claudeHeadless } from '../../src/agents/claude/headless.ts'
-import { JOINER, withoutAgentMentions, withoutPersonMentions } from '../../src/engine/tasks/mentions.ts'
+import { WORD_JOINER, withoutAgentMentions, withoutPersonMentions } from '../../src/engine/tasks/mentions.ts'
 
 test('for an agent, whatever could be attached is escaped', () => {
   expect(withoutAgentMentions('@.env @"a b" @agent-x @server:x')).toBe('\\@.env \\@"a b" \\@agent-x \\@server:x')
@@ -16,7 +16,7 @@ test('for a headless run, only a file that exists is escaped', () => {
 
 test('on a forge nobody is called, and links and fenced code stay as they are', () => {
   const calling = '@ada, (@acme/team) @a/@b\n> ```\n> @bob\n> ```\n```\n@eve'
-  expect(withoutPersonMentions(calling)).toBe(calling.replaceAll('@', `@${JOINER}`))
+  expect(withoutPersonMentions(calling)).toBe(calling.replaceAll('@', `@${WORD_JOINER}`))
   const plain = 'ada@shop.test `@Override` https://shop.test/package/@acme/cart\n```\nimport "@acme/cart"\n```'
   expect(withoutPersonMentions(plain)).toBe(plain)
 })

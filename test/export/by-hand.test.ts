@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { identityEnv } from '../../src/system/identity.ts'
-import { ticket, yard } from '../lanes/crew.ts'
+import { ticket, ticketCrew } from '../lanes/crew.ts'
 import { INBOX, manualCrew } from '../support/project.ts'
 
 const ROWS = '## Acceptance\n- [ ] It holds items\n'
@@ -30,7 +30,7 @@ function assistant(crew) {
 }
 
 test("a ticket's single steps are done by hand in a lane, from start to landing, past the same gates", async () => {
-  const crew = await yard({ A: { body: ROWS, scope: ['src/**'] } }, { flow: null })
+  const crew = await ticketCrew({ A: { body: ROWS, scope: ['src/**'] } }, { flow: null })
   const { take, report, stands } = assistant(crew)
 
   const plan = await take('A', 'plan')
@@ -110,7 +110,7 @@ test('the only open run is printed with its prompt as it is now, by any of its n
 })
 
 test('of several open runs none is guessed at', async () => {
-  const crew = await yard({ A: {}, B: {} })
+  const crew = await ticketCrew({ A: {}, B: {} })
   await crew.start()
   for (const id of ['A', 'B']) await crew.opened(`${id}.build.1`)
   expect(await crew.run('assignment')).toMatchObject(ends(2, /A\.build\.1 +builder +Build A\n +B\.build\.1/))
@@ -129,7 +129,7 @@ test('while a check runs, only --wait waits for the run after it', async () => {
 })
 
 test('a change by hand that leaves its scope does not land unasked, even in autonomous mode', async () => {
-  const crew = await yard({ A: { scope: ['src/**'] } })
+  const crew = await ticketCrew({ A: { scope: ['src/**'] } })
   const { take, stands } = assistant(crew)
   await crew.start()
   const build = await take('A')
@@ -160,7 +160,7 @@ steps:
 })
 
 test('a PRD is planned by hand, and a plan with mistakes comes back', async () => {
-  const crew = await yard({}, { files: { 'PRD.md': '# A shop\nIt has a cart.\n' } })
+  const crew = await ticketCrew({}, { files: { 'PRD.md': '# A shop\nIt has a cart.\n' } })
   const { take, report, stands } = assistant(crew)
   const { id } = await crew.json('plan', '--detach')
   const first = await take(id)
@@ -181,7 +181,7 @@ test('a PRD is planned by hand, and a plan with mistakes comes back', async () =
 
 test("a report may be read from its step's own output, also where that is named after the title", async () => {
   const flow = 'workspace: worktree\nsteps:\n  - { name: build, role: builder, output: "docs/{task}-{title}.md" }\n'
-  const crew = await yard({ A: {} }, { flow })
+  const crew = await ticketCrew({ A: {} }, { flow })
   const { run, workspace } = await assistant(crew).take('A', 'build')
   crew.put('A', { 'docs/A-build-a.md': 'The plan.\n' })
   await crew.ok('-C', workspace, 'report', run, '--verdict', 'pass', '--body-file', 'docs/A-build-a.md')

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { yard } from '../lanes/crew.ts'
+import { ticketCrew } from '../lanes/crew.ts'
 import { bash, liveCrew, only } from '../support/live.ts'
 import { manualCrew } from '../support/project.ts'
 import { hostsIn } from './host.ts'
@@ -11,7 +11,7 @@ const delegate = (subagent_type, prompt) => ({
 })
 
 test('in Claude Code, a command and the agent that it hands the run to build a ticket in its lane', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   crew.write('.agent-crew/agents/builder/CLAUDE.md', 'My own builder.\n')
   await crew.ok('export', 'claude')
   const main = [

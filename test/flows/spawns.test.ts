@@ -1,6 +1,6 @@
 // Steps that add tasks, and flows that start by themselves, through the commands.
 import { expect, test } from 'vitest'
-import { yard } from '../lanes/crew.ts'
+import { ticketCrew } from '../lanes/crew.ts'
 import { manualCrew } from '../support/project.ts'
 import { flows, NOTE, SCAN } from './files.ts'
 
@@ -41,7 +41,7 @@ test("a parent's own changes stay out of the lane while its child lands, and it 
 
 test('a parent in a worktree frees its lane, and goes on from what its child has landed', async () => {
   const epic = `workspace: worktree\n${EPIC.replace('dev', 'builder').replace('teamlead', 'reviewer')}`
-  const crew = await yard({ A: { flow: 'epic' } }, { files: flows({ epic }) })
+  const crew = await ticketCrew({ A: { flow: 'epic' } }, { files: flows({ epic }) })
   await crew.start('--lanes=1')
   expect(await reportTasks(crew, 'A.split.1', '[{ "title": "Add a cart" }]')).toMatchObject({ code: 0 })
   await crew.deliver('TASK-1')

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { complaints, like } from '../doctor/examine.ts'
-import { ticket, yard } from '../lanes/crew.ts'
+import { ticket, ticketCrew } from '../lanes/crew.ts'
 import { SHORT } from '../pulls/crew.ts'
 import { CONFIG } from '../support/project.ts'
 import { until } from '../support/sandbox.ts'
@@ -10,7 +10,11 @@ const TICKETS = { A: {}, B: { needs: ['A'] }, C: { module: '02-pay' } }
 const OUTLINE = ['[01-shop/] The shop', '  [A] Build A', '  [B] Build B', '[02-pay/]', '  [C] Build C']
 
 async function mirrored(config = { asana: LINK }) {
-  const crew = await yard(TICKETS, { flow: SHORT, config, files: { 'docs/prd/01-shop/README.md': '# The shop\r\n' } })
+  const crew = await ticketCrew(TICKETS, {
+    flow: SHORT,
+    config,
+    files: { 'docs/prd/01-shop/README.md': '# The shop\r\n' },
+  })
   return { ...crew, asana: await withAsana(crew) }
 }
 
@@ -125,7 +129,7 @@ test("a mirror's failure fails no ticket: it is reported, and caught up later", 
 })
 
 test('a repository is connected before it has any ticket', async () => {
-  const crew = await yard({})
+  const crew = await ticketCrew({})
   await withAsana(crew)
   expect(await crew.ok('connect', 'asana', LINK)).toContain('There is no ticket to mirror yet.')
 })

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { lines, ticket, yard } from '../lanes/crew.ts'
+import { lines, ticket, ticketCrew } from '../lanes/crew.ts'
 import { until } from '../support/sandbox.ts'
 import { CHAIN, shop, TITLES } from './shop.ts'
 import { FORGES, Reply } from './stand-in/forge.ts'
@@ -143,7 +143,7 @@ test("GitHub's limits come as 403: a short one is waited for, and a long one is 
 })
 
 test('with no forge, a wrong ticket or no remote, nothing is published', async () => {
-  const local = await yard()
+  const local = await ticketCrew()
   expect(await local.run('publish')).toMatchObject({ code: 2, stderr: expect.stringContaining('Set delivery.forge') })
   expect(await local.run('publish', '--forge', 'github')).toMatchObject({
     code: 2,

@@ -1,11 +1,11 @@
-import { harbour, SHORT } from '../pulls/crew.ts'
+import { forgeCrew, SHORT } from '../pulls/crew.ts'
 
 export const CHAIN = { A: {}, B: { needs: ['A'] }, C: { needs: ['A', 'B'] } }
 export const TITLES = ['[A] Build A', '[B] Build B', '[C] Build C']
 
 /** A crew with a forge, whose tickets land as soon as the test has built them. */
 export async function shop(name, tickets = CHAIN, options = {}) {
-  const crew = await harbour(name, tickets, { flow: SHORT, ...options })
+  const crew = await forgeCrew(name, tickets, { flow: SHORT, ...options })
   return {
     ...crew,
     /** What `publish` did to each ticket's issue, such as `A create #1`. */

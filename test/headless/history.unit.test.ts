@@ -7,7 +7,7 @@ import { cancelTask } from '../../src/engine/tasks/steering.ts'
 import { describeState } from '../../src/views/runs/describe.ts'
 import { findHeadlessRun } from '../../src/views/runs/headless.ts'
 import { findAttempt } from '../../src/views/runs/history.ts'
-import { storyOf } from '../../src/views/story.ts'
+import { taskHistoryOf } from '../../src/views/task-history.ts'
 import { describeProgress, taskView } from '../../src/views/tasks.ts'
 import { adding, quickWorld } from '../engine/world.ts'
 
@@ -77,7 +77,7 @@ test.each([
   w.end(cause, exit)
   expect(findAttempt(w, BUILD).outcome).toBe(word.replaceAll(' ', '-'))
   expect(describeState(findHeadlessRun(w, BUILD))).toContain(word)
-  expect(storyOf(w, 'TASK-1').history.map(({ text }) => text)).toContain(`${BUILD}: ${word}`)
+  expect(taskHistoryOf(w, 'TASK-1').history.map(({ text }) => text)).toContain(`${BUILD}: ${word}`)
 })
 
 test('a run is stopped from the end of its process until the next launch', () => {

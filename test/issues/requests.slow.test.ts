@@ -10,12 +10,12 @@ async function sweptOn(forge, ...flags) {
   const pass = crew.run('sweep', '--json', ...flags)
   await crew.say('ISSUE-1.triage.1', 'pass', 'Count the quantity.')
   await crew.fix('ISSUE-1')
-  return { ...crew, requests, morning: JSON.parse((await pass).stdout) }
+  return { ...crew, requests, sweepReport: JSON.parse((await pass).stdout) }
 }
 
 test('a supervised pass leaves one open request, and the pass after its merge completes the issue', async () => {
   const crew = await sweptOn('github')
-  expect(crew.morning).toMatchObject({
+  expect(crew.sweepReport).toMatchObject({
     ok: true,
     issues: [{ result: 'ready', request: expect.stringContaining('/pull/') }],
   })
@@ -29,7 +29,7 @@ test('a supervised pass leaves one open request, and the pass after its merge co
 
 test('an autonomous pass merges, and closes the issue', async () => {
   const crew = await sweptOn('gitlab', '--autonomous')
-  expect(crew.morning).toMatchObject({ ok: true, issues: [{ result: 'done' }] })
+  expect(crew.sweepReport).toMatchObject({ ok: true, issues: [{ result: 'done' }] })
   expect(crew.tracker.forge.git('show', 'main:src/ISSUE-1.js')).toBe('fixed')
   expect(crew.tracker.issues()).toMatchObject([{ isOpen: false, comments: [expect.stringContaining('Merged in')] }])
 })

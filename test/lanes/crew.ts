@@ -22,7 +22,7 @@ export const ticketFiles = (tickets) =>
   Object.assign({}, ...Object.entries(tickets).map(([id, fields]) => ticket(id, fields)))
 
 /** `tickets` gives each ticket's front matter by its id. */
-export async function yard(tickets = { A: {} }, { config = {}, files = {}, flow = FLOW, ...options } = {}) {
+export async function ticketCrew(tickets = { A: {} }, { config = {}, files = {}, flow = FLOW, ...options } = {}) {
   const manual = { runner: 'manual' }
   const base = await project({
     ...options,

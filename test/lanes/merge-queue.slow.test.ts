@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { fingerprintOf } from '../../src/engine/state/changes.ts'
-import { lines, yard } from './crew.ts'
+import { lines, ticketCrew } from './crew.ts'
 
 const TWO = { A: {}, B: {} }
 const LIST = { 'src/list.txt': lines(20) }
@@ -17,7 +17,7 @@ steps:
 `
 
 test('two branches pass alone and fail together: the second does not land', async () => {
-  const crew = await yard(TWO, { files: { 'test.sh': NOT_BOTH } })
+  const crew = await ticketCrew(TWO, { files: { 'test.sh': NOT_BOTH } })
   const waiting = crew.run('start', '--autonomous', '--wait')
   for (const id of ['A', 'B']) await crew.build(id)
   await crew.opened('B.review.1')
@@ -32,7 +32,10 @@ test('two branches pass alone and fail together: the second does not land', asyn
 })
 
 test('with no test command, a ticket must also pass the checks of those that have landed', async () => {
-  const crew = await yard({ A: { check: NOT_BOTH }, B: { check: 'test -f src/B.js' } }, { config: { commands: {} } })
+  const crew = await ticketCrew(
+    { A: { check: NOT_BOTH }, B: { check: 'test -f src/B.js' } },
+    { config: { commands: {} } },
+  )
   await crew.start()
   await crew.build('B')
   await crew.opened('B.review.1')
@@ -46,7 +49,9 @@ test('with no test command, a ticket must also pass the checks of those that hav
 })
 
 test('a verdict survives a clean rebase, and the check runs again on the tree that lands', async () => {
-  const crew = await yard(TWO, { files: { ...LIST, 'test.sh': 'git hash-object src/list.txt >> "$HOME/../checked"' } })
+  const crew = await ticketCrew(TWO, {
+    files: { ...LIST, 'test.sh': 'git hash-object src/list.txt >> "$HOME/../checked"' },
+  })
   await crew.start()
   await crew.build('A', changed([1, 'first']))
   await crew.build('B', changed([18, 'last']))
@@ -62,7 +67,7 @@ test('a verdict survives a clean rebase, and the check runs again on the tree th
 })
 
 test('a conflict goes back to the builder, and its markers cannot land', async () => {
-  const crew = await yard(TWO, { files: LIST })
+  const crew = await ticketCrew(TWO, { files: LIST })
   await crew.start()
   await crew.build('B', { ...changed([5, 'B']), 'src/new.js': 'B\n', 'src/shop.js': 'B\n' })
   await crew.deliver('A', { ...changed([5, 'A']), 'src/new.js': 'A\n', 'src/shop.js': null })
@@ -84,7 +89,7 @@ test('a conflict goes back to the builder, and its markers cannot land', async (
 })
 
 test('a file in the place of a folder that has landed meanwhile is a conflict', async () => {
-  const crew = await yard(TWO)
+  const crew = await ticketCrew(TWO)
   await crew.start()
   await crew.build('B', { lib: 'a file\n' })
   await crew.deliver('A', { 'lib/a.js': 'a\n' })
@@ -98,7 +103,7 @@ test('a file in the place of a folder that has landed meanwhile is a conflict', 
 })
 
 test('a branch that began long ago undoes nothing that has landed since', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   crew.sh('git switch -qc ticket/A; echo old > src/old.js; git add src; git commit -qm "Old work"; git switch -q main')
   crew.commit({ 'src/big.txt': lines(500) })
   await crew.start()
@@ -110,7 +115,7 @@ test('a branch that began long ago undoes nothing that has landed since', async 
 })
 
 test('a stale branch would delete at least 200 lines and five times what it adds: refused until the human says yes', async () => {
-  const crew = await yard({ A: {} }, { files: { 'src/big.txt': lines(200) } })
+  const crew = await ticketCrew({ A: {} }, { files: { 'src/big.txt': lines(200) } })
   await crew.start()
   await crew.build('A', { 'src/big.txt': lines(40, 'new') })
   await crew.review('A')
@@ -121,7 +126,7 @@ test('a stale branch would delete at least 200 lines and five times what it adds
 })
 
 test('the user has staged, unstaged and untracked changes of their own: they stay as they were', async () => {
-  const crew = await yard({ A: {} }, { files: { 'a.txt': 'a\n', 'b.txt': 'b\n' } })
+  const crew = await ticketCrew({ A: {} }, { files: { 'a.txt': 'a\n', 'b.txt': 'b\n' } })
   crew.sh(
     'echo stashed >> a.txt; git stash -q; echo staged >> a.txt; git add a.txt; echo unstaged >> b.txt; echo broken > src/c.txt',
   )
@@ -137,7 +142,7 @@ test.each([
   ['untracked', 'echo mine > src/A.js', 'rm src/A.js', 'src/A.js'],
   ['ignored', 'mkdir -p .git/info; echo A.js >> .git/info/exclude; echo mine > src/A.js', 'rm src/A.js', 'src/A.js'],
 ])("a landing that would overwrite the user's %s file asks first", async (_, make, clear, path) => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   await crew.build('A', { 'src/A.js': 'A\n', 'src/shop.js': 'new\n' })
   await crew.opened('A.review.1')
@@ -156,7 +161,7 @@ test.each([
 })
 
 test('the user switches branches meanwhile: the work lands where it began', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   crew.git('switch', '-qc', 'other')
   await crew.deliver('A')
@@ -164,7 +169,7 @@ test('the user switches branches meanwhile: the work lands where it began', asyn
 })
 
 test('a pre-commit hook sees the change staged, and its refusal goes back to the builder', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   crew.hook('pre-commit', 'git diff --cached --name-only >> "$HOME/../staged"; ! git diff --cached | grep secret')
   await crew.start()
   await crew.build('A', { 'src/A.js': 'secret\n' })
@@ -177,7 +182,7 @@ test('a pre-commit hook sees the change staged, and its refusal goes back to the
 
 test('a denied file is renamed into the scope: the branch is quarantined, and no check runs on it', async () => {
   const files = { 'secret/key.txt': lines(9), 'test.sh': 'test ! -e src/key.txt || echo ran >> "$HOME/../ran"' }
-  const crew = await yard({ A: { scope: ['src/**'] } }, { files })
+  const crew = await ticketCrew({ A: { scope: ['src/**'] } }, { files })
   await crew.start()
   await crew.build('A', { 'secret/key.txt': null, 'src/key.txt': lines(9) })
   await crew.worktreeIs('A', 'resting')
@@ -191,7 +196,7 @@ test('a denied file is renamed into the scope: the branch is quarantined, and no
 })
 
 test('a builder cannot write the ledger, and a ticket that changes nothing is not delivered in silence', async () => {
-  const crew = await yard(TWO)
+  const crew = await ticketCrew(TWO)
   await crew.start()
   await crew.build('A', { 'docs/delivered.json': '{ "delivered": [{ "id": "B" }] }' })
   expect(await crew.answer('approval', 'no')).toContain('quarantined')
@@ -203,14 +208,14 @@ test('a builder cannot write the ledger, and a ticket that changes nothing is no
 })
 
 test('with no test at all, a ticket is unverified and does not land by itself', async () => {
-  const crew = await yard({ A: {} }, { config: { commands: {} } })
+  const crew = await ticketCrew({ A: {} }, { config: { commands: {} } })
   const waiting = crew.run('start', '--autonomous', '--wait')
   await crew.build('A')
   expect([(await waiting).code, (await crew.json('asks'))[0].kind, crew.landed()]).toEqual([1, 'unverified', []])
 })
 
 test("another ticket's check does not verify one that has no test", async () => {
-  const crew = await yard({ A: { check: 'true' }, B: { needs: 'A' } }, { config: { commands: {} } })
+  const crew = await ticketCrew({ A: { check: 'true' }, B: { needs: 'A' } }, { config: { commands: {} } })
   await crew.start()
   await crew.deliver('A')
   await crew.build('B')
@@ -222,7 +227,7 @@ test.each([
   ['set-up fails', { 'deps.txt': 'unknown\n' }, '### setup'],
 ])('%s although every role said pass: no landing', async (_, files, why) => {
   const config = { commands: { setup: '! grep unknown deps.txt', test: 'sh test.sh' } }
-  const crew = await yard({ A: {} }, { flow: NO_RETURNS, config })
+  const crew = await ticketCrew({ A: {} }, { flow: NO_RETURNS, config })
   await crew.start()
   await crew.build('A', files)
   await crew.review('A')
@@ -230,7 +235,7 @@ test.each([
 })
 
 test('a conflict that leaves no markers voids the verdict too, and what it deletes is held to the scope', async () => {
-  const crew = await yard({ A: {}, B: { scope: ['lib/b.js'] } }, { flow: NO_RETURNS })
+  const crew = await ticketCrew({ A: {}, B: { scope: ['lib/b.js'] } }, { flow: NO_RETURNS })
   await crew.start()
   await crew.build('A', { 'logo.png': '\0A' })
   await crew.build('B', { 'lib/b.js': 'B\n' })

@@ -1,13 +1,13 @@
 // Worktrees and landings in repositories as people really have them.
 import { expect, test } from 'vitest'
-import { yard } from './crew.ts'
+import { ticketCrew } from './crew.ts'
 
 const SUBMODULE = (path) =>
   `git init -q ../lib; git -C ../lib -c user.name=a -c user.email=a@b commit -q --allow-empty -m Begin
    git -c protocol.file.allow=always submodule -q add "$PWD/../lib" ${path}; git commit -qm "Add a submodule"`
 
 test('odd names, links, modes, binary files and renames survive a rebase, with docs ignored', async () => {
-  const crew = await yard({ A: {} }, { files: { '.gitignore': 'docs\n' } })
+  const crew = await ticketCrew({ A: {} }, { files: { '.gitignore': 'docs\n' } })
   await crew.start()
   await crew.opened('A.build.1')
   crew.put('A', { 'src/:(top) "é"\n*.js': 'odd\n', 'src/logo.png': Buffer.from([0, 255, 13, 10]) })
@@ -23,7 +23,7 @@ test('odd names, links, modes, binary files and renames survive a rebase, with d
 })
 
 test('a repository has a submodule, and git is set to recurse', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   crew.sh(`${SUBMODULE('lib')}; git config submodule.recurse true`)
   await crew.start()
   await crew.deliver('A')
@@ -32,7 +32,7 @@ test('a repository has a submodule, and git is set to recurse', async () => {
 })
 
 test('docs is a submodule: the ledger does not take its place', async () => {
-  const crew = await yard({}, { files: { 'tickets/A.md': '---\nid: A\ntitle: A\n---\n' } })
+  const crew = await ticketCrew({}, { files: { 'tickets/A.md': '---\nid: A\ntitle: A\n---\n' } })
   crew.sh(`rm -rf docs; ${SUBMODULE('docs')}`)
   expect(await crew.run('start', 'tickets/')).toMatchObject({ code: 2, stderr: expect.stringContaining('a submodule') })
 })
@@ -45,7 +45,7 @@ test.each([
      git -C ../store worktree add -q --no-checkout "$d/../link" main; mv ../link/.git .; git worktree repair; git reset -q`,
   ],
 ])('the checkout %s', async (_, script) => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   crew.sh(script)
   await crew.start()
   await crew.deliver('A')
@@ -53,7 +53,7 @@ test.each([
 })
 
 test("a landing that would overwrite the user's edit that they hide from git asks first", async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   crew.sh('git update-index --skip-worktree src/shop.js; echo mine > src/shop.js')
   await crew.start()
   await crew.build('A', { 'src/shop.js': 'new\n' })
@@ -65,7 +65,7 @@ test("a landing that would overwrite the user's edit that they hide from git ask
 })
 
 test('a ticket rewrites .gitignore: the copied .env is still not committed', async () => {
-  const crew = await yard({ A: {} }, { files: { '.gitignore': '.env\n' } })
+  const crew = await ticketCrew({ A: {} }, { files: { '.gitignore': '.env\n' } })
   crew.sh('echo KEY=1 > .env; ln -s nowhere .env.local')
   await crew.start()
   await crew.build('A', { '.gitignore': 'dist\n' })
@@ -74,7 +74,7 @@ test('a ticket rewrites .gitignore: the copied .env is still not committed', asy
 })
 
 test('a pre-commit hook rewrites files, from a folder that git ignores: that is judged again, and lands', async () => {
-  const crew = await yard({ A: {} }, { files: { '.gitignore': '.husky\n' } })
+  const crew = await ticketCrew({ A: {} }, { files: { '.gitignore': '.husky\n' } })
   crew.write('.husky/pre-commit', '#!/bin/sh\necho tidy > src/A.js\n', { mode: 0o755 })
   crew.git('config', 'core.hooksPath', '.husky')
   await crew.start()
@@ -85,7 +85,7 @@ test('a pre-commit hook rewrites files, from a folder that git ignores: that is 
 })
 
 test('git has no identity, and HEAD is detached meanwhile: the user is asked, and nothing is lost', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   crew.sh('git switch -q --detach; git config user.name ""')
   await crew.build('A')
@@ -98,7 +98,7 @@ test('git has no identity, and HEAD is detached meanwhile: the user is asked, an
 })
 
 test('the user rewrites the branch meanwhile: what they dropped does not come back', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   crew.commit({ 'src/oops.js': 'oops\n' })
   await crew.start()
   await crew.build('A')
@@ -109,7 +109,7 @@ test('the user rewrites the branch meanwhile: what they dropped does not come ba
 })
 
 test('the checkout is sparse: a change lands, and what is outside it stays', async () => {
-  const crew = await yard({ A: {} }, { files: { 'far/away.txt': 'far\n' } })
+  const crew = await ticketCrew({ A: {} }, { files: { 'far/away.txt': 'far\n' } })
   crew.git('sparse-checkout', 'set', 'src', 'docs', '.agent-crew')
   await crew.start()
   await crew.build('A')

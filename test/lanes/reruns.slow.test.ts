@@ -1,6 +1,6 @@
 // What `start` makes of work that has begun, after the user has changed something.
 import { expect, test } from 'vitest'
-import { pathOf, ticket, yard } from './crew.ts'
+import { pathOf, ticket, ticketCrew } from './crew.ts'
 
 const BUILD = '{ name: build, role: builder }'
 const LAND = '{ name: check, action: check }, { name: land, action: land }'
@@ -9,7 +9,7 @@ const edit = (crew, id, fields) => crew.write(pathOf(id), ticket(id, fields)[pat
 
 test('set-up fails for every ticket: the wait ends, and the rerun keeps to the lanes', async () => {
   const config = { commands: { setup: 'cat "$HOME/token"', test: 'true' } }
-  const crew = await yard({ A: {}, B: {}, C: {} }, { config })
+  const crew = await ticketCrew({ A: {}, B: {}, C: {} }, { config })
   expect((await crew.run('start', '--lanes=1', '--wait')).code).toBe(1)
   crew.sh('touch "$HOME/token"')
   await crew.start('--lanes=1')
@@ -21,7 +21,7 @@ test.each([
   ['waits', () => {}],
   ['was cancelled', (crew) => crew.ok('task', 'cancel', 'A')],
 ])('the user mends the branch while a ticket %s: it goes on with the mend', async (_, meanwhile) => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   await crew.opened('A.build.1')
   crew.put('A', { 'src/A.js': 'A\n' })
@@ -36,7 +36,7 @@ test.each([
 })
 
 test('a blocked ticket is given a need: it waits for that, and builds on it', async () => {
-  const crew = await yard({ A: {}, B: {} })
+  const crew = await ticketCrew({ A: {}, B: {} })
   await crew.start()
   await crew.report('B.build.1', 'blocked')
   await crew.worktreeIs('B', 'resting')
@@ -49,7 +49,7 @@ test('a blocked ticket is given a need: it waits for that, and builds on it', as
 })
 
 test('a ticket gets another check while it waits to land: that check runs first', async () => {
-  const crew = await yard({ A: {} }, { flow: flowOf(BUILD, LAND) })
+  const crew = await ticketCrew({ A: {} }, { flow: flowOf(BUILD, LAND) })
   await crew.ok('start')
   await crew.build('A')
   await crew.asked('approval')
@@ -59,7 +59,7 @@ test('a ticket gets another check while it waits to land: that check runs first'
 
 test('a flow lands twice: its ticket is not finished after the first', async () => {
   const flow = flowOf(BUILD, LAND, '{ name: docs, role: builder }', '{ name: again, action: land }')
-  const crew = await yard({ 7: {} }, { flow })
+  const crew = await ticketCrew({ 7: {} }, { flow })
   const waiting = crew.run('start', '7', '--autonomous', '--wait')
   await crew.build('7')
   await crew.report('7.docs.1', 'blocked')
@@ -73,7 +73,7 @@ test('a flow lands twice: its ticket is not finished after the first', async () 
 })
 
 test('a ticket that was given up is deleted: it no longer fails the run', async () => {
-  const crew = await yard({ A: {}, b: {} }, { flow: flowOf(BUILD, LAND) })
+  const crew = await ticketCrew({ A: {}, b: {} }, { flow: flowOf(BUILD, LAND) })
   await crew.start()
   await crew.ok('task', 'cancel', 'A')
   crew.git('rm', '-q', pathOf('A'))
@@ -86,7 +86,7 @@ test('a ticket that was given up is deleted: it no longer fails the run', async 
 })
 
 test('a ticket that appears meanwhile and cannot join is named, and fails the run', async () => {
-  const crew = await yard({ A: {}, Z: { module: '02-later' } }, { flow: flowOf(BUILD, LAND) })
+  const crew = await ticketCrew({ A: {}, Z: { module: '02-later' } }, { flow: flowOf(BUILD, LAND) })
   const waiting = crew.run('start', '01-shop', '--autonomous', '--wait')
   await crew.opened('A.build.1')
   edit(crew, 'B', { needs: 'Z' })
@@ -95,7 +95,7 @@ test('a ticket that appears meanwhile and cannot join is named, and fails the ru
 })
 
 test('the branch is renamed under a ticket: start says how to take it along', async () => {
-  const crew = await yard({ A: {} }, { flow: flowOf(BUILD, LAND) })
+  const crew = await ticketCrew({ A: {} }, { flow: flowOf(BUILD, LAND) })
   await crew.start()
   await crew.opened('A.build.1')
   crew.git('branch', '-m', 'trunk')
@@ -108,7 +108,7 @@ test('the branch is renamed under a ticket: start says how to take it along', as
 })
 
 test('a ticket that another branch had already does not count as delivered on this one', async () => {
-  const crew = await yard({ A: {} }, { flow: flowOf(BUILD, LAND) })
+  const crew = await ticketCrew({ A: {} }, { flow: flowOf(BUILD, LAND) })
   await crew.start()
   await crew.opened('A.build.1')
   crew.commit({ 'docs/delivered.json': '{ "delivered": [{ "id": "A" }] }' })
@@ -119,7 +119,7 @@ test('a ticket that another branch had already does not count as delivered on th
 })
 
 test('two starts at once land a ticket once, and both say so', async () => {
-  const crew = await yard({ A: {} }, { flow: flowOf(BUILD, LAND) })
+  const crew = await ticketCrew({ A: {} }, { flow: flowOf(BUILD, LAND) })
   const both = [1, 2].map(() => crew.run('start', '--autonomous', '--wait'))
   await crew.until('both to have begun', () => crew.events('batch.started').length === 2)
   await crew.build('A')

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { inTerminal } from '../scaffold/terminal.ts'
-import { pathOf, ticket, yard } from './crew.ts'
+import { pathOf, ticket, ticketCrew } from './crew.ts'
 
 const ROWS = { body: '## Acceptance\n- [ ] The cart opens\n' }
 
@@ -12,7 +12,7 @@ function commitOnBranch(crew, files) {
 }
 
 test('a ticket lands as one commit with its ledger entry, and the run says so', async () => {
-  const crew = await yard({ 'CART-1.2': ROWS })
+  const crew = await ticketCrew({ 'CART-1.2': ROWS })
   crew.git('remote', 'add', 'upstream', '../nowhere')
   const waiting = crew.run('start', '--autonomous', '--wait')
   await crew.build('CART-1.2', { 'src/cart.js': 'cart\n' })
@@ -37,7 +37,7 @@ test('a ticket lands as one commit with its ledger entry, and the run says so', 
 })
 
 test('a free lane takes any ready ticket at once, longest path first', async () => {
-  const crew = await yard({ A: {}, B: {}, C: {}, D: { needs: ['C'] }, E: { needs: ['D'] } })
+  const crew = await ticketCrew({ A: {}, B: {}, C: {}, D: { needs: ['C'] }, E: { needs: ['D'] } })
   await crew.start('--lanes=2')
   expect(crew.running()).toEqual(['A', 'C'])
   expect((await crew.json('task', 'show', 'b')).waits_for).toBe('a free lane')
@@ -48,7 +48,7 @@ test('a free lane takes any ready ticket at once, longest path first', async () 
 })
 
 test('a failed ticket skips only its dependents, and a rerun takes them up', async () => {
-  const crew = await yard({ A: {}, B: { needs: 'A' }, C: {} })
+  const crew = await ticketCrew({ A: {}, B: { needs: 'A' }, C: {} })
   const waiting = crew.run('start', '--autonomous', '--wait', '--json')
   await crew.opened('A.build.1')
   crew.put('A', { 'src/half.js': 'half\n' })
@@ -76,7 +76,7 @@ test('a failed ticket skips only its dependents, and a rerun takes them up', asy
 })
 
 test('a rerun does only what is undelivered, also in a fresh clone and after a reset', async () => {
-  const crew = await yard({ A: {}, B: { needs: 'A' } })
+  const crew = await ticketCrew({ A: {}, B: { needs: 'A' } })
   await crew.start('A')
   await crew.deliver('A')
   expect(await crew.ok('start', 'A', '--wait')).toContain('There is nothing to do')
@@ -93,7 +93,7 @@ test('a rerun does only what is undelivered, also in a fresh clone and after a r
 })
 
 test("a ticket added during a run is picked up, and its check waits for the user's approval", async () => {
-  const crew = await yard({ A: { check: 'echo A >> "$HOME/../ran"' } })
+  const crew = await ticketCrew({ A: { check: 'echo A >> "$HOME/../ran"' } })
   await crew.start()
   crew.write(pathOf('B'), '---\nid: B\nti')
   crew.write(pathOf('B'), ticket('B', { check: 'echo B >> "$HOME/../ran"' })[pathOf('B')])
@@ -108,7 +108,7 @@ test("a ticket added during a run is picked up, and its check waits for the user
 })
 
 test('supervised is the default: nothing lands before a yes, and the lane is free meanwhile', async () => {
-  const crew = await yard({ A: {}, B: {} })
+  const crew = await ticketCrew({ A: {}, B: {} })
   await crew.ok('start', '--lanes=1')
   await crew.build('A')
   await crew.review('A')
@@ -127,7 +127,7 @@ test('supervised is the default: nothing lands before a yes, and the lane is fre
 })
 
 test('in a terminal, start puts the question itself', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   const terminal = inTerminal(crew, 'start')
   await crew.build('A')
   await crew.review('A')
@@ -136,7 +136,7 @@ test('in a terminal, start puts the question itself', async () => {
 })
 
 test("--until stops after a step, and the user's edits in between are checked and judged", async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   const waiting = crew.run('start', '--autonomous', '--until=review', '--wait')
   await crew.build('A')
   await crew.review('A')
@@ -150,7 +150,7 @@ test("--until stops after a step, and the user's edits in between are checked an
 })
 
 test('work lands on the branch that the config names, and the checkout stays as it is', async () => {
-  const crew = await yard({ A: {} }, { config: { delivery: { branch: 'next' } } })
+  const crew = await ticketCrew({ A: {} }, { config: { delivery: { branch: 'next' } } })
   expect(await crew.run('start')).toMatchObject({ code: 2, stderr: expect.stringContaining('There is no branch next') })
   crew.git('branch', 'next')
   await crew.start()
@@ -160,7 +160,7 @@ test('work lands on the branch that the config names, and the checkout stays as 
 
 test('tickets follow a flow of the default workspace too, into the same ledger', async () => {
   const flow = 'steps: [{ name: build, role: builder }, { name: check, action: check }, { name: land, action: land }]'
-  const crew = await yard({ A: {}, B: {} }, { flow })
+  const crew = await ticketCrew({ A: {}, B: {} }, { flow })
   await crew.ok('start')
   for (const id of ['A', 'B']) {
     await crew.build(id)
@@ -171,7 +171,7 @@ test('tickets follow a flow of the default workspace too, into the same ledger',
 })
 
 test('a command that is run inside a lane finds the crew that owns it', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   await crew.opened('A.build.1')
   crew.put('A', { 'src/a.js': 'a\n' })
@@ -181,7 +181,7 @@ test('a command that is run inside a lane finds the crew that owns it', async ()
 })
 
 test('bad input starts nothing', async () => {
-  const crew = await yard({ A: {}, B: { needs: 'A' } })
+  const crew = await ticketCrew({ A: {}, B: { needs: 'A' } })
   const refusal = async (...args) => {
     const { code, stderr } = await crew.run('start', ...args)
     expect([code, crew.events()]).toEqual([2, []])
@@ -201,12 +201,12 @@ test('bad input starts nothing', async () => {
 })
 
 test('with no commit yet, start says what to do', async () => {
-  const crew = await yard({ A: {} }, { commit: false })
+  const crew = await ticketCrew({ A: {} }, { commit: false })
   expect(await crew.run('start')).toMatchObject({ code: 2, stderr: expect.stringContaining('main has no commit yet') })
 })
 
 test('verify finds each commit and checks the branch, whatever lies in the checkout', async () => {
-  const crew = await yard({ A: { check: 'test -f src/A.js' }, B: {} })
+  const crew = await ticketCrew({ A: { check: 'test -f src/A.js' }, B: {} })
   await crew.start('A')
   await crew.deliver('A')
   await crew.worktreeIs('A', 'removed')
@@ -234,7 +234,7 @@ steps:
   - { name: sign, role: human }
   - { name: land, action: land }
 `
-  const crew = await yard({ A: {} }, { flow })
+  const crew = await ticketCrew({ A: {} }, { flow })
   const judge = async (attempt) => {
     for (const role of ['reviewer', 'architect']) await crew.report(`A.review-${role}.${attempt}`)
     await crew.asked('step')

@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { freePort } from '../../src/system/ports.ts'
-import { yard } from './crew.ts'
+import { ticketCrew } from './crew.ts'
 
 const SERVER =
   "require('http').createServer((_, reply) => reply.end(process.cwd())).listen(process.env.PORT, 'localhost')"
@@ -16,7 +16,10 @@ test('a new lane lacks .env and dependencies, and two lanes want one port', asyn
     devserver: { port: await freePort() },
     delivery: { copy: ['.env', 'conf/*.ini'] },
   }
-  const crew = await yard({ A: {}, B: {} }, { config, files: { '.gitignore': 'deps\n.env\n', 'server.cjs': SERVER } })
+  const crew = await ticketCrew(
+    { A: {}, B: {} },
+    { config, files: { '.gitignore': 'deps\n.env\n', 'server.cjs': SERVER } },
+  )
   crew.write('.env', 'KEY=1\n')
   crew.write('conf/local.ini', 'mine\n')
   await crew.start()
@@ -33,7 +36,7 @@ test('a new lane lacks .env and dependencies, and two lanes want one port', asyn
 })
 
 test('a set-up that fails asks the user before any role works there', async () => {
-  const crew = await yard({ A: {} }, { config: { commands: { setup: 'cat "$HOME/token"', test: 'true' } } })
+  const crew = await ticketCrew({ A: {} }, { config: { commands: { setup: 'cat "$HOME/token"', test: 'true' } } })
   await crew.start()
   const ask = await crew.asked('workspace')
   expect(ask.text).toMatch(/could not be set up[\s\S]*No such file/)
@@ -45,7 +48,7 @@ test('a set-up that fails asks the user before any role works there', async () =
 
 test('four lanes are made at once, beside the checkout, and no stray branch is left', async () => {
   const ids = ['A', 'B', 'C', 'D']
-  const crew = await yard(Object.fromEntries(ids.map((id) => [id, {}])))
+  const crew = await ticketCrew(Object.fromEntries(ids.map((id) => [id, {}])))
   await crew.start()
   for (const id of ids) await crew.opened(`${id}.build.1`)
   expect(ids.map((id) => crew.sh('git branch --show-current; git status --short', id))).toEqual(
@@ -59,7 +62,7 @@ test('four lanes are made at once, beside the checkout, and no stray branch is l
 })
 
 test('a lane with uncommitted work is emptied and filled again: the work is kept', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   await crew.opened('A.build.1')
   crew.put('A', { 'src/draft.js': 'draft\n', 'src/shop.js': null })
@@ -74,7 +77,7 @@ test('a lane with uncommitted work is emptied and filled again: the work is kept
 })
 
 test('the journal is purged under a ticket: the next start takes up what was reported, and the rest is saved', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   await crew.build('A', { 'src/first.js': 'first\n' })
   await crew.report('A.review.1', 'fail')
@@ -88,7 +91,7 @@ test('the journal is purged under a ticket: the next start takes up what was rep
 })
 
 test('a lane that the user deletes is made again with its work', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   await crew.build('A')
   await crew.opened('A.review.1')
@@ -104,7 +107,7 @@ test('a lane that the user deletes is made again with its work', async () => {
 })
 
 test('the user deletes every lane during a build: the builder is told, and the ticket still lands', async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   await crew.opened('A.build.1')
   crew.sh('rm -r "$PWD-lane-1" "$PWD-lane-check"')
@@ -118,7 +121,7 @@ test('the user deletes every lane during a build: the builder is told, and the t
 })
 
 test('the tests or a judge leave files that git does not ignore: they are not committed, and cause no re-review', async () => {
-  const crew = await yard({ A: { scope: 'src/**' } }, { files: { 'test.sh': 'echo $$ > coverage.txt' } })
+  const crew = await ticketCrew({ A: { scope: 'src/**' } }, { files: { 'test.sh': 'echo $$ > coverage.txt' } })
   await crew.start()
   await crew.build('A')
   await crew.opened('A.review.1')
@@ -130,7 +133,7 @@ test('the tests or a judge leave files that git does not ignore: they are not co
 })
 
 test("a ticket's branch that the user has checked out is left alone", async () => {
-  const crew = await yard({ A: {} }, { config: { delivery: { branch: 'main' } } })
+  const crew = await ticketCrew({ A: {} }, { config: { delivery: { branch: 'main' } } })
   crew.git('switch', '-qc', 'ticket/A')
   await crew.start()
   expect(await crew.answer('workspace', 'no')).toContain(`ticket/A is checked out at ${crew.dir}`)
@@ -139,7 +142,7 @@ test("a ticket's branch that the user has checked out is left alone", async () =
 })
 
 test('with core.autocrlf, a lane shows no change that nobody made', async () => {
-  const crew = await yard({ A: {}, B: {} }, { files: { 'test.sh': 'true #', 'src/list.txt': '1\n2\n3\n4\n5\n' } })
+  const crew = await ticketCrew({ A: {}, B: {} }, { files: { 'test.sh': 'true #', 'src/list.txt': '1\n2\n3\n4\n5\n' } })
   crew.git('config', 'core.autocrlf', 'true')
   await crew.start()
   await crew.build('B', { 'src/list.txt': '1\r\n2\r\n3\r\n4\r\nB\r\n' })
@@ -150,7 +153,7 @@ test('with core.autocrlf, a lane shows no change that nobody made', async () => 
 })
 
 test("the user commits in a lane while a judge looks at it: their commit outlives the ticket's branch", async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.start()
   await crew.build('A')
   await crew.opened('A.review.1')
@@ -164,7 +167,7 @@ test("the user commits in a lane while a judge looks at it: their commit outlive
 })
 
 test("the user works on a waiting ticket's branch in their checkout: their commit joins the ticket", async () => {
-  const crew = await yard()
+  const crew = await ticketCrew()
   await crew.ok('start')
   await crew.build('A')
   await crew.review('A')
@@ -182,7 +185,7 @@ test("the user works on a waiting ticket's branch in their checkout: their commi
 })
 
 test('a cancel in the middle of a check does not take what the tests left for work', async () => {
-  const crew = await yard(
+  const crew = await ticketCrew(
     { A: {} },
     { files: { 'test.sh': 'test -e src/A.js || exit 0; echo x > coverage.txt; echo ran > "$HOME/../ran"; sleep 600' } },
   )

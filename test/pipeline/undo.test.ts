@@ -1,6 +1,6 @@
 // `task undo` reverts a landed task through the checks, with no role.
 import { expect, test } from 'vitest'
-import { yard } from '../lanes/crew.ts'
+import { ticketCrew } from '../lanes/crew.ts'
 import { CART, lines, shop } from './crew.ts'
 
 const DIRECT = `steps:
@@ -81,7 +81,7 @@ test('a conflict and a red check each commit nothing, and say why', async () => 
 
 test('a ticket leaves the ledger with its own check, and returns with the same entry', async () => {
   const flow = DIRECT.replace('dev', 'builder')
-  const crew = await yard(
+  const crew = await ticketCrew(
     { A: { check: 'test -e src/A.js' }, B: { needs: ['A'], check: 'true' } },
     { flow, config: { commands: {} } },
   )

@@ -4,7 +4,7 @@ import { changedFile, kindOf, ofKind } from '../../src/pipeline/proof/diff/chang
 import { changedChecks, commandsCalledBy } from '../../src/pipeline/proof/diff/checks-changed.ts'
 import { codePartsOf } from '../../src/pipeline/proof/diff/code-parts.ts'
 import { findingsOfDependencies } from '../../src/pipeline/proof/diff/dependencies.ts'
-import { bounded, findingOf } from '../../src/pipeline/proof/diff/finding.ts'
+import { capFindings, findingOf } from '../../src/pipeline/proof/diff/finding.ts'
 import { findingsOfStrayFiles } from '../../src/pipeline/proof/diff/stray-files.ts'
 import { findingsOfSuppressions } from '../../src/pipeline/proof/diff/suppressions.ts'
 import { editsTest, findingsInTestText, withOldDocTests } from '../../src/pipeline/proof/diff/test-edits.ts'
@@ -185,7 +185,7 @@ test.each([
 })
 
 test('300 findings of one kind become six, and the last names the rest', () => {
-  const findings = bounded(Array.from({ length: 300 }, (_, n) => findingOf('test-removed', [`t${n}`], 'Gone.')))
+  const findings = capFindings(Array.from({ length: 300 }, (_, n) => findingOf('test-removed', [`t${n}`], 'Gone.')))
   expect(findings.map(({ text }) => text).slice(4)).toEqual([
     'Gone.',
     'There are 295 more of this kind, in t5, t6, t7, t8 and 291 more.',

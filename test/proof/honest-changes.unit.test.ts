@@ -1,6 +1,6 @@
 // What real commits do to their tests, and which must not be reported as something else.
 import { expect, test } from 'vitest'
-import { compareLists, findIdleTests, findingsOfOldTests } from '../../src/pipeline/proof/diff/test-lists.ts'
+import { compareLists, findingsOfOldTests, findTestsPassingOnBase } from '../../src/pipeline/proof/diff/test-lists.ts'
 import { loadFailure } from '../../src/test-runners/runner.ts'
 
 const resultIn =
@@ -29,12 +29,12 @@ test('a test that gains subtests or parameters is neither removed nor new', () =
 test('a row that passes without the change is reported only if its whole table does', () => {
   const after = [go('TestSum/one'), go('TestSum/none'), go('TestTax/one'), python('test_sum[1]'), python('test_sum[0]')]
   const onBase = after.map((one) => (/none|0/.test(one.name) ? { ...one, status: 'failed' } : one))
-  expect(namesOf(findIdleTests({ before: [], after, onBase }, []))).toEqual(['TestTax/one'])
+  expect(namesOf(findTestsPassingOnBase({ before: [], after, onBase }, []))).toEqual(['TestTax/one'])
 })
 
 test('tests that did not load on the base are not taken for new ones', () => {
   const after = [go('TestSum')]
-  expect(findIdleTests({ before: [loadFailure('./...')], after, onBase: after }, ['cart_test.go'])).toEqual([])
+  expect(findTestsPassingOnBase({ before: [loadFailure('./...')], after, onBase: after }, ['cart_test.go'])).toEqual([])
 })
 
 test('a package whose old tests no longer compile is named by its edited files, and not as one test', () => {

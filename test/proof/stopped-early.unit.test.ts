@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { testsBehind } from '../../src/pipeline/check/known-failures.ts'
+import { failedTestsOf } from '../../src/pipeline/check/known-failures.ts'
 
 const tests = [
   { id: 'a', name: 'a', status: 'passed' },
@@ -13,5 +13,5 @@ test.each([
   ['go test -failfast ./...', 'FAIL', 0],
   ['go test ./...', 'FAIL', 1],
 ])('after `%s` printed %j, %i tests can be accepted by name', (command, output, count) => {
-  expect(testsBehind({ name: 'test', command, output, failure: 'exited with 1' }, { tests })).toHaveLength(count)
+  expect(failedTestsOf({ name: 'test', command, output, failure: 'exited with 1' }, { tests })).toHaveLength(count)
 })

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs'
 import { expect, test } from 'vitest'
 import { FORGE_TOOLS } from '../../scripts/forge-tools.mjs'
 import { lines } from '../lanes/crew.ts'
-import { harbour, SHORT } from './crew.ts'
+import { forgeCrew, SHORT } from './crew.ts'
 
 test('the head moves after the review, as the merge is asked for: no merge', async () => {
-  const crew = await harbour('github')
+  const crew = await forgeCrew('github')
   const { forge, requests } = crew
   let theirs = ''
   forge.fail(/^PUT .*\/merge$/, () => {
@@ -29,7 +29,7 @@ test('the head moves after the review, as the merge is asked for: no merge', asy
 })
 
 test('a person merges the target into the branch: nobody is asked, their commit stays, and a merge into another branch delivers nothing', async () => {
-  const crew = await harbour('github', { A: {} }, { flow: SHORT, files: { 'src/list.txt': lines(20) } })
+  const crew = await forgeCrew('github', { A: {} }, { flow: SHORT, files: { 'src/list.txt': lines(20) } })
   const { forge, requests } = crew
   await crew.ok('start')
   await crew.build('A', { 'src/list.txt': lines(20).replace('line 1\n', 'first\n') })
@@ -58,7 +58,7 @@ test('a person merges the target into the branch: nobody is asked, their commit 
 
 test('a branch that is behind is checked again first, and the user keeps their own work', async () => {
   const test = 'if [ -f src/A.js ] && [ -f src/B.js ]; then echo "FAIL: not both"; exit 1; fi'
-  const crew = await harbour('gitlab', { A: {} }, { flow: SHORT, files: { 'test.sh': test } })
+  const crew = await forgeCrew('gitlab', { A: {} }, { flow: SHORT, files: { 'test.sh': test } })
   const { forge, requests } = crew
   forge.git('config', 'receive.denyNonFastForwards', 'true')
   crew.commit({ 'src/private.js': 'not pushed\n' })
@@ -81,7 +81,7 @@ test('a branch that is behind is checked again first, and the user keeps their o
 })
 
 test('a protection is not bypassed, though an administrator could', async () => {
-  const crew = await harbour('github', { A: {} }, { flow: SHORT, debian: existsSync(FORGE_TOOLS.debian) })
+  const crew = await forgeCrew('github', { A: {} }, { flow: SHORT, debian: existsSync(FORGE_TOOLS.debian) })
   const { forge, requests } = crew
   forge.settings.repository = { allow_squash_merge: false, allow_merge_commit: true }
   requests.needsApproval = true
@@ -102,7 +102,7 @@ test('a protection is not bypassed, though an administrator could', async () => 
 })
 
 test('a request that is closed unmerged asks the user each time, and a merge is noticed while they are asked', async () => {
-  const crew = await harbour('gitlab', { A: {} }, { flow: SHORT })
+  const crew = await forgeCrew('gitlab', { A: {} }, { flow: SHORT })
   const { requests } = crew
   await crew.ok('start')
   await crew.build('A')
@@ -131,7 +131,7 @@ test('a request that is closed unmerged asks the user each time, and a merge is 
 })
 
 test('a person merges while the builder answers a comment: the later work is kept, and not lost or pushed', async () => {
-  const crew = await harbour('github', { A: {} }, { flow: SHORT })
+  const crew = await forgeCrew('github', { A: {} }, { flow: SHORT })
   const { requests } = crew
   await crew.ok('start')
   await crew.build('A')
@@ -145,7 +145,7 @@ test('a person merges while the builder answers a comment: the later work is kep
 })
 
 test('a squash without the trailer is recognised before the forge calls the request merged', async () => {
-  const crew = await harbour('gitlab', { A: {} }, { flow: SHORT })
+  const crew = await forgeCrew('gitlab', { A: {} }, { flow: SHORT })
   const { requests } = crew
   await crew.ok('start')
   await crew.build('A')
@@ -163,7 +163,7 @@ test('a `lane` flow that lands twice, with no CI: a ticket goes through the forg
   const flow = `${SHORT.replace('worktree', 'lane')}  - { name: docs, role: builder, when: docs }
   - { name: land-docs, action: land, when: docs }
 `
-  const crew = await harbour('github', { A: { tags: ['docs'] } }, { flow })
+  const crew = await forgeCrew('github', { A: { tags: ['docs'] } }, { flow })
   const { requests } = crew
   requests.ci = 'none'
   await crew.start()
@@ -183,7 +183,7 @@ test('a `lane` flow that lands twice, with no CI: a ticket goes through the forg
 })
 
 test('a stale change that would delete 200 lines is not pushed until the user says yes', async () => {
-  const crew = await harbour('github', { A: {} }, { flow: SHORT, files: { 'src/list.txt': lines(300) } })
+  const crew = await forgeCrew('github', { A: {} }, { flow: SHORT, files: { 'src/list.txt': lines(300) } })
   await crew.start()
   await crew.build('A', { 'src/list.txt': lines(10) })
   expect([(await crew.asked('approval')).text, crew.remoteBranches()]).toEqual([

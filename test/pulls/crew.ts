@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { expect } from 'vitest'
 import { withForge } from '../forges/stand-in/forge.ts'
-import { yard } from '../lanes/crew.ts'
+import { ticketCrew } from '../lanes/crew.ts'
 import { INBOX } from '../support/project.ts'
 import { withRequests } from './stand-in/requests.ts'
 
@@ -15,14 +15,14 @@ steps:
   - { name: land, action: land, on_fail: { goto: build, max: 1 } }
 `
 
-export async function harbour(
+export async function forgeCrew(
   name,
   tickets = { A: {} },
   { delivery = {}, config = {}, debian = false, ...options } = {},
 ) {
   // A stand-in's checks are there at once.
   const settings = { forge: name, ci_wait_seconds: 0, ...delivery }
-  const crew = await yard(tickets, { ...options, config: { ...config, delivery: settings } })
+  const crew = await ticketCrew(tickets, { ...options, config: { ...config, delivery: settings } })
   const forge = await withForge(crew, name, { debian })
   const requests = withRequests(forge)
   return {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { JOINER } from '../../src/engine/tasks/mentions.ts'
+import { WORD_JOINER } from '../../src/engine/tasks/mentions.ts'
 import { subjectOf } from '../../src/pipeline/land/message.ts'
 import { renderDescription } from '../../src/pulls/description.ts'
 
@@ -32,7 +32,7 @@ test.for([
 ])('%j closes nothing, in a title, a report or the proof', (text) => {
   const description = renderDescription(evidence(text))
   expect(description).not.toContain(text)
-  expect(description.replaceAll(JOINER, '').split(text)).toHaveLength(4)
+  expect(description.replaceAll(WORD_JOINER, '').split(text)).toHaveLength(4)
   expect(description).toContain('\nCloses #1\n')
 })
 

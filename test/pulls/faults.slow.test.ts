@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest'
-import { expectOneDelivery, harbour, SHORT, WRITES } from './crew.ts'
+import { expectOneDelivery, forgeCrew, SHORT, WRITES } from './crew.ts'
 
 test('kill -9 right after each write: nothing is done twice', async () => {
-  const crew = await harbour('gitlab', { A: {} }, { flow: SHORT })
+  const crew = await forgeCrew('gitlab', { A: {} }, { flow: SHORT })
   const { forge, requests } = crew
   forge.addIssue({ title: '[A] Build A' })
   requests.closesIssues = false
@@ -19,7 +19,7 @@ test('kill -9 right after each write: nothing is done twice', async () => {
 })
 
 test('a second page that fails is no green light, and an outage or a timeout after a success ends by itself', async () => {
-  const crew = await harbour('github', { A: {} }, { flow: SHORT })
+  const crew = await forgeCrew('github', { A: {} }, { flow: SHORT })
   const { forge, requests } = crew
   crew.env.FORGE_TIMEOUT_SECONDS = '2'
   await crew.start()
@@ -36,7 +36,7 @@ test('a second page that fails is no green light, and an outage or a timeout aft
 })
 
 test('a refusal holds up only its task, which can finish locally with the remote gone', async () => {
-  const crew = await harbour('gitlab', { A: {}, B: {}, C: { needs: ['A'] } }, { flow: SHORT })
+  const crew = await forgeCrew('gitlab', { A: {}, B: {}, C: { needs: ['A'] } }, { flow: SHORT })
   const { forge, requests } = crew
   forge.fail(({ line, body }) => line.startsWith('POST') && body.source_branch === 'ticket/A', 403)
   await crew.start()
@@ -61,7 +61,7 @@ test('a refusal holds up only its task, which can finish locally with the remote
 })
 
 test('a pre-push hook has its say with its secrets hidden, and start --forge none then finishes locally', async () => {
-  const crew = await harbour('github', { A: {} }, { flow: SHORT, config: { required_env: ['DEPLOY_TOKEN'] } })
+  const crew = await forgeCrew('github', { A: {} }, { flow: SHORT, config: { required_env: ['DEPLOY_TOKEN'] } })
   crew.env.DEPLOY_TOKEN = 'swordfish-in-a-variable'
   crew.hook('pre-push', 'cat src/A.js; echo "$DEPLOY_TOKEN https://ada:swordfish@shop.test/a"; exit 1')
   await crew.start()

@@ -1,10 +1,10 @@
 // A bot's green check is there before the repository's CI has begun.
 import { expect, test } from 'vitest'
-import { harbour, SHORT } from './crew.ts'
+import { forgeCrew, SHORT } from './crew.ts'
 
 async function withOnlyABot() {
   const files = { '.github/workflows/ci.yml': 'on: pull_request\n' }
-  const crew = await harbour('github', { A: {} }, { flow: SHORT, files, delivery: { ci_wait_seconds: 3600 } })
+  const crew = await forgeCrew('github', { A: {} }, { flow: SHORT, files, delivery: { ci_wait_seconds: 3600 } })
   Object.assign(crew.requests, { ci: 'none', statuses: [{ context: 'license/cla', state: 'success' }] })
   return crew
 }

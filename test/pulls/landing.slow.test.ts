@@ -2,7 +2,7 @@
 
 import { expect, test } from 'vitest'
 import { CALLS_PER_UPDATE } from '../../src/engine/requests/poll-schedule.ts'
-import { harbour, SHORT } from './crew.ts'
+import { forgeCrew, SHORT } from './crew.ts'
 
 const ROWS = '## Acceptance\n- [ ] The cart keeps its items\n'
 const PRD = { A: { body: ROWS }, B: {}, C: { needs: ['A'] } }
@@ -27,7 +27,7 @@ async function expectDelivered(crew) {
 }
 
 test('autonomous: tickets go from publish to merged and verified', async () => {
-  const crew = await harbour('github', PRD)
+  const crew = await forgeCrew('github', PRD)
   const { forge, requests } = crew
   await crew.ok('publish')
   Object.assign(requests, { ci: 'pending', slowReads: 1 })
@@ -60,7 +60,7 @@ test('autonomous: tickets go from publish to merged and verified', async () => {
 })
 
 test('supervised: a person merges, squashes and rebases, and each is recognised', async () => {
-  const crew = await harbour('gitlab', PRD)
+  const crew = await forgeCrew('gitlab', PRD)
   const { requests } = crew
   Object.assign(requests, { closesIssues: false, deletesBranches: true, slowReads: 1 })
   await crew.ok('publish')
@@ -84,7 +84,7 @@ test('supervised: a person merges, squashes and rebases, and each is recognised'
 })
 
 test('bringing a request up to date after a merge costs no more calls than the budget is charged for it', async () => {
-  const crew = await harbour('github', { A: {}, B: {} }, { flow: SHORT })
+  const crew = await forgeCrew('github', { A: {}, B: {} }, { flow: SHORT })
   const { forge, requests } = crew
   await crew.ok('start', '--lanes=2')
   for (const id of ['A', 'B']) await crew.build(id)
@@ -100,7 +100,7 @@ test('bringing a request up to date after a merge costs no more calls than the b
 })
 
 test('red CI goes back to the builder with its log, within the bound, and nothing is merged', async () => {
-  const crew = await harbour('gitlab', { A: {} }, { flow: SHORT })
+  const crew = await forgeCrew('gitlab', { A: {} }, { flow: SHORT })
   const { requests } = crew
   requests.ci = 'red'
   await crew.start()
@@ -122,7 +122,7 @@ test('red CI goes back to the builder with its log, within the bound, and nothin
 
 test('comments from people with write access go to whoever answers feedback, each once', async () => {
   const flow = SHORT.replace('  - { name: check', '  - { name: answer, role: builder, feedback: true }\n$&')
-  const crew = await harbour('github', { A: {} }, { flow })
+  const crew = await forgeCrew('github', { A: {} }, { flow })
   const { forge, requests } = crew
   forge.members.writer = 'write'
   await crew.ok('start')
@@ -150,7 +150,7 @@ test('comments from people with write access go to whoever answers feedback, eac
 })
 
 test('with a merge queue and a fine-grained token, a request is queued, left alone there, and asked about if it drops out', async () => {
-  const crew = await harbour('github', { A: {} }, { flow: SHORT })
+  const crew = await forgeCrew('github', { A: {} }, { flow: SHORT })
   const { forge, requests } = crew
   Object.assign(requests, { hasQueue: true, isTokenFineGrained: true })
   const { number: unrelated } = forge.addIssue({ title: 'Another bug' })
@@ -183,7 +183,7 @@ test('with a merge queue and a fine-grained token, a request is queued, left alo
 })
 
 test('once polls have spent their budget, the timer only lists what has changed, until it has earned more', async () => {
-  const crew = await harbour('gitlab', { A: {} }, { flow: SHORT })
+  const crew = await forgeCrew('gitlab', { A: {} }, { flow: SHORT })
   const { forge, requests } = crew
   await crew.ok('start')
   await crew.build('A')

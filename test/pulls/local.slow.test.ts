@@ -1,13 +1,13 @@
 // Where work through the forge and local work meet.
 import { expect, test } from 'vitest'
-import { harbour, SHORT } from './crew.ts'
+import { forgeCrew, SHORT } from './crew.ts'
 
 const TWICE = `${SHORT}  - { name: docs, role: builder }
   - { name: land-docs, action: land }
 `
 
 test('the login expires after the merge: local is not offered, and loses no later step if it is given', async () => {
-  const crew = await harbour('github', { A: {} }, { flow: TWICE })
+  const crew = await forgeCrew('github', { A: {} }, { flow: TWICE })
   const { forge, requests } = crew
   requests.closesIssues = false
   await crew.start()
@@ -27,7 +27,7 @@ test('the login expires after the merge: local is not offered, and loses no late
 })
 
 test("a need was merged on the forge, and the user's branch has diverged: nothing starts or finishes locally without it", async () => {
-  const crew = await harbour('github', { A: {}, B: { needs: ['A'] }, C: { needs: ['A'] } }, { flow: SHORT })
+  const crew = await forgeCrew('github', { A: {}, B: { needs: ['A'] }, C: { needs: ['A'] } }, { flow: SHORT })
   crew.commit({ 'src/private.js': 'not pushed\n' })
   crew.forge.fail(({ line, body }) => line.startsWith('POST') && body.head === 'ticket/B', 403)
   await crew.start('A')

@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest'
 import { FORGES } from '../forges/stand-in/forge.ts'
-import { lines, yard } from '../lanes/crew.ts'
-import { harbour } from './crew.ts'
+import { lines, ticketCrew } from '../lanes/crew.ts'
+import { forgeCrew } from './crew.ts'
 
 const refused = (code, text) => ({ code, stderr: expect.stringContaining(text) })
 
 test.for(FORGES)('on %s, pr sends commits once, leaves the merge to the forge, and records nothing', async (name) => {
-  const crew = await harbour(name)
+  const crew = await forgeCrew(name)
   const { forge, requests } = crew
   Object.assign(requests, { ci: 'pending', needsApproval: name === 'github', slowReads: 1 })
   forge.settings.repository = name === 'github' ? { allow_auto_merge: true } : {}
@@ -26,7 +26,7 @@ test.for(FORGES)('on %s, pr sends commits once, leaves the merge to the forge, a
 })
 
 test('with no check to wait for, a red one or an objection, pr leaves the request open', async () => {
-  const crew = await harbour('gitlab')
+  const crew = await forgeCrew('gitlab')
   crew.git('switch', '-qc', 'notes')
   crew.commit({ 'docs/notes.md': 'Notes\n' })
   for (const ci of ['none', 'red']) {
@@ -40,7 +40,7 @@ test('with no check to wait for, a red one or an objection, pr leaves the reques
 })
 
 test("pr refuses a stale copy, another's commits, a ticket's branch and nothing at all", async () => {
-  const crew = await harbour('github', {}, { files: { 'src/list.txt': lines(300) } })
+  const crew = await forgeCrew('github', {}, { files: { 'src/list.txt': lines(300) } })
   expect(await crew.run('pr')).toMatchObject(refused(2, 'no commit that origin/main lacks'))
   crew.git('switch', '-qc', 'trim')
   crew.commit({ 'src/list.txt': lines(10) })
@@ -55,12 +55,12 @@ test("pr refuses a stale copy, another's commits, a ticket's branch and nothing 
 })
 
 test('with no forge, pr says what to set', async () => {
-  expect(await (await yard()).run('pr')).toMatchObject(refused(2, 'delivery.forge'))
+  expect(await (await ticketCrew()).run('pr')).toMatchObject(refused(2, 'delivery.forge'))
 })
 
 /** The remote has `develop`, with a colleague's commit that `main` lacks. */
 async function withDevelop(name, options = {}) {
-  const crew = await harbour(name, {}, options)
+  const crew = await forgeCrew(name, {}, options)
   crew.forge.git('branch', 'develop', 'main')
   crew.colleague('develop', { 'src/unfinished.js': 'unfinished\n' })
   crew.git('fetch', '-q')
@@ -106,7 +106,7 @@ test('pr on the default branch does not push onto it where work is delivered to 
 })
 
 test.for(['main', 'notes'])('pr on %s after a squash says how to rebase, and sends nothing twice', async (branch) => {
-  const crew = await harbour('github')
+  const crew = await forgeCrew('github')
   const { requests } = crew
   crew.git('switch', '-qC', branch)
   crew.commit({ 'docs/notes.md': 'Notes\n' }, 'First')
@@ -119,7 +119,7 @@ test.for(['main', 'notes'])('pr on %s after a squash says how to rebase, and sen
 })
 
 test('GitHub declines an auto-merge, or fails at it: pr still names the request', async () => {
-  const crew = await harbour('github')
+  const crew = await forgeCrew('github')
   const { forge, requests } = crew
   requests.ci = 'pending'
   forge.settings.repository = { allow_auto_merge: true }

@@ -2,13 +2,13 @@
 import { expect, test } from 'vitest'
 import { specCrew } from '../spec/crew.ts'
 import { list, row } from '../spec/pages.ts'
-import { harbour } from './crew.ts'
+import { forgeCrew } from './crew.ts'
 
 const [TASKS, ID] = ['specs/stories/story-001-cart/tasks.md', 'S001-T001']
 
 test('an amended task updates its request, and its merge commit is undone through another', async () => {
   const crew = await specCrew({ [TASKS]: list(row('T001')) }, {}, (tickets, options) =>
-    harbour('github', tickets, options),
+    forgeCrew('github', tickets, options),
   )
   const { requests } = crew
   await crew.ok('start')

@@ -2,12 +2,12 @@
 import { execFileSync } from 'node:child_process'
 import { expect } from 'vitest'
 import { parse } from 'yaml'
-import { yard } from '../lanes/crew.ts'
+import { ticketCrew } from '../lanes/crew.ts'
 import { INBOX } from '../support/project.ts'
 
 export const ROLES = ['teamlead', 'requirements', 'design', 'breakdown', 'backend', 'frontend', 'reviewer']
 
-export async function specCrew(files = {}, config = {}, make = yard) {
+export async function specCrew(files = {}, config = {}, make = ticketCrew) {
   const roles = Object.fromEntries(ROLES.map((role) => [role, { runner: 'manual' }]))
   const base = await make({}, { flow: '', files, config: { preset: 'spec', roles, ...config } })
   const crew = {

@@ -1,7 +1,7 @@
 // The books, when each landing is the head of a pull request.
 import { expect, test } from 'vitest'
 import { parse } from 'yaml'
-import { harbour } from '../pulls/crew.ts'
+import { forgeCrew } from '../pulls/crew.ts'
 import { specCrew } from './crew.ts'
 import { list, row, summaryOf } from './pages.ts'
 
@@ -9,7 +9,7 @@ const TASKS = 'specs/stories/story-001-cart/tasks.md'
 const IDS = ['S001-T001', 'S001-T002']
 
 test('two open requests that tick one list are both merged, each with packets of its own', async () => {
-  const onForge = (tickets, options) => harbour('github', tickets, options)
+  const onForge = (tickets, options) => forgeCrew('github', tickets, options)
   const crew = await specCrew({ [TASKS]: list(row('T001'), row('T002')) }, {}, onForge)
   crew.requests.ci = 'pending'
   await crew.start()
@@ -28,7 +28,7 @@ test('two open requests that tick one list are both merged, each with packets of
 })
 
 test("a colleague's edits of the list and of a packet on the request's branch are asked about, and kept", async () => {
-  const onForge = (tickets, options) => harbour('github', tickets, options)
+  const onForge = (tickets, options) => forgeCrew('github', tickets, options)
   const crew = await specCrew({ [TASKS]: list(row('T001')) }, {}, onForge)
   const [id] = IDS
   const branch = `ticket/${id}`

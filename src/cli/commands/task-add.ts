@@ -4,7 +4,7 @@ import { asUser, openCrew, requireUserOrLead } from '../../app/open-crew.ts'
 import { readCards } from '../../config/read-domains.ts'
 import { rolesNeeded } from '../../engine/roles/roles-needed.ts'
 import { definitionOf, type NewTask } from '../../engine/tasks/tasks.ts'
-import { warningsOn } from '../../pipeline/task-warnings.ts'
+import { taskWarnings } from '../../pipeline/task-warnings.ts'
 import { submitTask } from '../../pipeline/tasks.ts'
 import { launchFor } from '../../roles/launch.ts'
 import { describeProgress, taskView } from '../../views/tasks.ts'
@@ -44,7 +44,7 @@ export async function run({ cwd, args, flags }: Invocation<Flags>): Promise<numb
   const files =
     flags.withFile?.map((file) => resolve(realpathSync.native(cwd), file)) ?? (flags.withChanges ? [] : undefined)
   const id = await submitTask(crew, task, requireUserOrLead(crew, 'add a task'), files)
-  for (const warning of warningsOn(crew, id)) warn(warning)
+  for (const warning of taskWarnings(crew, id)) warn(warning)
   if (!flags.wait) {
     show(flags, taskView(crew, id), (view) => `Added ${id}: ${describeProgress(view)}.`)
     return 0

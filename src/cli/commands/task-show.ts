@@ -1,8 +1,8 @@
 import { openCrewForReading } from '../../app/open-crew.ts'
-import { describeStory, storyOf } from '../../views/story.ts'
+import { describeTaskHistory, taskHistoryOf } from '../../views/task-history.ts'
 import { show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 
 export async function run({ cwd, args: [id = ''], flags }: Invocation): Promise<void> {
-  show(flags, storyOf(await openCrewForReading(cwd), id), describeStory)
+  show(flags, taskHistoryOf(await openCrewForReading(cwd), id), describeTaskHistory)
 }

@@ -1,6 +1,6 @@
 import type { Folder } from '../files/folder.ts'
 import { portOfCalls } from '../ports/calls.ts'
-import { inPuma } from '../ports/servers.ts'
+import { portInPumaConfig } from '../ports/servers.ts'
 import { portMatching, portSetting } from '../ports/text.ts'
 import { callsIn } from '../scripts/shell.ts'
 import { type Command, defaultPort, type Ecosystem, withEvidence } from '../stack.ts'
@@ -47,7 +47,7 @@ function test(folder: Folder, rails: string | false): Command | undefined {
 }
 
 function railsServer(folder: Folder, rails: string): Command {
-  const usual = inPuma(folder) ?? defaultPort('Rails', 3000)
+  const usual = portInPumaConfig(folder) ?? defaultPort('Rails', 3000)
   if (!folder.has('bin/dev'))
     return { ...withEvidence(folder, 'config/application.rb', `${rails} server`), port: usual }
   // bin/dev also starts the asset watchers of Procfile.dev.

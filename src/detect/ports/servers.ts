@@ -47,7 +47,7 @@ function inNest(folder: Folder): Found<number> | undefined {
   return portInSource(folder, 'src/main.ts') ?? portInSettings(folder)
 }
 
-export function inPuma(folder: Folder): Found<number> | undefined {
+export function portInPumaConfig(folder: Folder): Found<number> | undefined {
   return portMatching(folder, 'config/puma.rb', /^\s*(?:port|bind)\b.*?\b(\d{4,5})\b/m)
 }
 
@@ -83,7 +83,7 @@ const SERVERS: Server[] = [
   { line: /^streamlit run/, port: 8501, option: { flags: ['--server.port'] } },
   { line: /^php artisan serve/, port: 8000, option: { ...LONG, variable: 'SERVER_PORT' } },
   { line: /^php (.* )?-S /, option: { flags: ['-S'], address: 'localhost:' } },
-  { line: /^rails (server|s)\b/, port: 3000, configured: inPuma, option: BOTH },
+  { line: /^rails (server|s)\b/, port: 3000, configured: portInPumaConfig, option: BOTH },
   { line: /^(rackup|ng server)\b/, option: BOTH },
   { line: /^jekyll serve/, port: 4000, option: { flags: ['--port', '-P'] } },
   { line: /^hugo serve/, port: 1313, option: BOTH },

@@ -5,7 +5,7 @@ import { USER } from '../../system/senders.ts'
 import { spentOn } from '../budget/budget.ts'
 import { finishLocally, isLocalAnswer, MERGED } from '../requests/waiting.ts'
 import { isAboutAccount, retryFailed } from '../roles/failures.ts'
-import { isKeyOfTest, openFindings, USER_REASON, unacceptedFailures } from '../runs/findings.ts'
+import { isTestKey, openFindings, USER_REASON, unacceptedFailures } from '../runs/findings.ts'
 import { declineRetry } from '../runs/headless.ts'
 import { completeRun, howToPass } from '../runs/runs.ts'
 import { type Allowance, type Ask, type AskKind, allowancesOf } from '../state/ask.ts'
@@ -194,7 +194,7 @@ function applyTaskAnswer(d: Decision, ask: Ask, task: Task, answer: string): voi
 
 /** Failing tests are accepted for all tasks, so this also answers the other tasks that wait for the same ones. */
 function acceptFailures(d: Decision, keys: string[]): void {
-  const tests = keys.filter(isKeyOfTest)
+  const tests = keys.filter(isTestKey)
   if (tests.length) d.emit({ type: 'baseline.changed', failing: [...new Set([...d.state.baseline, ...tests])] })
   for (const { id, task: waiting = '', resume } of asksWhere(d.state, ({ kind }) => kind === 'baseline')) {
     const task = requireTask(d.state, waiting)

@@ -64,11 +64,11 @@ export function objectionToFindings(task: Task, judges: Step[]): RunResult | und
 }
 
 /** The key of a failing test. The user accepts it for all tasks, and any other key for one task. */
-export function keyOfTest(id: string): string {
+export function testKey(id: string): string {
   return `failing-test:${digest(id).slice(0, 12)}`
 }
 
-export function isKeyOfTest(key: string): boolean {
+export function isTestKey(key: string): boolean {
   return key.startsWith('failing-test:')
 }
 
@@ -82,7 +82,7 @@ export function objectionToFailures(state: State, task: Task): RunResult | undef
   const wants = unacceptedFailures(state, task)
   if (!wants.length) return undefined
   const found = task.checked?.proof?.findings.filter(({ kind }) => kind === 'red-base') ?? []
-  const reach = wants.every(isKeyOfTest)
+  const reach = wants.every(isTestKey)
     ? 'After a yes only new failures count, for later tasks too.'
     : 'There is no whole list of failing tests for this, so a yes covers this task only.'
   return {

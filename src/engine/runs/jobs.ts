@@ -8,7 +8,7 @@ import type { Ask, AskDefinition } from '../state/ask.ts'
 import { hasWork } from '../state/changes.ts'
 import type { Decision } from '../state/decision.ts'
 import type { ExitCause } from '../state/headless-process.ts'
-import { hasWorkspace, LANE_FAULT, usesLane } from '../state/lanes.ts'
+import { hasWorkspace, LANE_ASK_SUBJECT, usesLane } from '../state/lanes.ts'
 import { isRequestWaiting } from '../state/request.ts'
 import {
   activeRuns,
@@ -88,7 +88,7 @@ function nextInLane(state: State, lane: string): Run | undefined {
 
 /** The open ask about a lane error that preparing this task's lane would only repeat. */
 export function blockingLaneAsk(state: State, task: Task): Ask | undefined {
-  return hasWork(task) ? undefined : asksWhere(state, ({ subject }) => subject === LANE_FAULT)[0]
+  return hasWork(task) ? undefined : asksWhere(state, ({ subject }) => subject === LANE_ASK_SUBJECT)[0]
 }
 
 export function hasProcess({ headless }: State, { id }: Task): boolean {
@@ -178,5 +178,5 @@ export function failJob(
   if (job.kind === 'prepare' && !task.hasUnreported) d.emit({ type: 'lane.released', task: task.id })
   const what = FAILURES[job.kind] ?? 'The changes of % could not be committed'
   const text = `${what.replace('%', task.id)}. Try again?\n${why}`
-  d.raise({ kind: 'workspace', task: task.id, text, ...(askOptions && { subject: LANE_FAULT, ...askOptions }) })
+  d.raise({ kind: 'workspace', task: task.id, text, ...(askOptions && { subject: LANE_ASK_SUBJECT, ...askOptions }) })
 }

@@ -13,7 +13,7 @@ export const CHECK_LANE = 'check'
 /** The lane in which roles try a command on their task's base. */
 export const BASE_LANE = 'base'
 /** The subject of the ask about a lane that does not work on the untouched base. */
-export const LANE_FAULT = 'lane'
+export const LANE_ASK_SUBJECT = 'lane'
 
 export function usesLane({ pinned }: Task): boolean {
   return pinned !== null && pinned.workspace !== 'none'

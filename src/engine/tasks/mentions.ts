@@ -1,7 +1,7 @@
 // Escapes `@` mentions and issue-closing keywords in text that the crew passes on, so that they have no effect.
 
-/** U+2060 WORD JOINER: invisible, and not valid in a user name. */
-export const JOINER = '\u2060'
+/** U+2060 WORD WORD_JOINER: invisible, and not valid in a user name. */
+export const WORD_JOINER = '\u2060'
 
 /** Whether the text after `@` may name a file, an MCP resource or an agent. A diff hunk's `@@` does not. */
 function mayBeAttached(following: string): boolean {
@@ -17,7 +17,7 @@ export function withoutAgentMentions(text: string, isAttached = mayBeAttached): 
 export function withoutPersonMentions(text: string): string {
   return text.replace(
     /(^```[\s\S]*?^```|(?<![^\s(<])https?:\/\/[a-z\d-]+\.[a-z][\w./-]*\/@)|(?<![\w`])@(?=\w)/gm,
-    (_, kept?: string) => kept ?? `@${JOINER}`,
+    (_, kept?: string) => kept ?? `@${WORD_JOINER}`,
   )
 }
 
@@ -27,7 +27,7 @@ const CLOSING_KEYWORD =
 
 /** Breaks keywords such as "Fixes #12", so that text from a model cannot close an issue. */
 export function withoutClosingKeywords(text: string): string {
-  return text.replace(CLOSING_KEYWORD, `$1${JOINER}`)
+  return text.replace(CLOSING_KEYWORD, `$1${WORD_JOINER}`)
 }
 
 /** Not keys such as `SHOP-7`: commit conventions often require one after `fix:`, and `UTF-8` looks the same. */

@@ -65,7 +65,7 @@ export function gitlabIssues(client: ForgeClient): Issues {
   const all = `${client.base}/issues`
   const joined = (labels?: string[]): string | undefined => labels?.join(',') || undefined
   const get = (number: number): Promise<Issue | undefined> => client.find(`${all}/${number}`, issue)
-  const notesOn = (number: number): Promise<z.output<typeof note>[]> =>
+  const endingNotes = (number: number): Promise<z.output<typeof note>[]> =>
     client.list(`${all}/${number}/notes`, note, { order_by: 'created_at', sort: 'asc' })
   return {
     // The limit is 1,048,576 bytes, and a character takes up to three.
@@ -102,7 +102,7 @@ export function gitlabIssues(client: ForgeClient): Issues {
       if (change.add_labels ?? change.remove_labels) await client.send('PUT', `${all}/${number}`, change)
     },
     async comments(number) {
-      return (await notesOn(number))
+      return (await endingNotes(number))
         .filter(({ system, internal, confidential }) => !system && !internal && !confidential)
         .map(({ body, author }) => ({ by: author?.username ?? null, body }))
     },
@@ -121,7 +121,7 @@ export function gitlabIssues(client: ForgeClient): Issues {
     },
 
     async edits(number) {
-      return (await notesOn(number))
+      return (await endingNotes(number))
         .filter(({ system, body }) => system && EDIT_NOTE.test(body))
         .map(({ author, created_at }) => toIssueEvent(author?.username, created_at))
     },

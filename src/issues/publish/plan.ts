@@ -3,7 +3,7 @@ import { idKey } from '../../engine/state/select.ts'
 import { wavesOf } from '../../engine/tasks/graph.ts'
 import { type Issue, issueOf, ticketKeyIn } from '../../forges/issues.ts'
 import type { Ticket } from '../../tickets/documents/tickets.ts'
-import { type RenderedIssue, renderIssue, stampOn } from './text.ts'
+import { publishedChecksumOf, type RenderedIssue, renderIssue } from './text.ts'
 
 /** The tickets to publish, and what is known of their delivery. */
 export interface PublishInput {
@@ -37,7 +37,7 @@ export function planPublishActions(
     const closes = input.delivered.has(ticket.id) && !issueOf(closed, ticket.id)
     if (!issue) return { ticket, issue, action: 'create', closes }
     if (!issue.isOpen || reopened.has(issue.number)) return { ticket, issue, action: 'keep', closes: false }
-    const stamp = stampOn(issue)
+    const stamp = publishedChecksumOf(issue)
     const gainsLink = ticket.needs.some((id) => byId.has(id) && !issueOf(issues, id))
     const isStale = stamp && (gainsLink || stamp !== renderTicketIssue(input, ticket, issues, maxBody).stamp)
     return { ticket, issue, action: isStale ? 'update' : 'keep', closes }
@@ -61,5 +61,5 @@ export function renderTicketIssue(
 /** Returns duplicates created by concurrent publishes or a slow request. Issues written by people are excluded. */
 export function duplicatesOf(issues: Issue[], id: string): Issue[] {
   const [, ...later] = issues.filter(({ title, isOpen }) => isOpen && ticketKeyIn(title) === idKey(id))
-  return later.filter(stampOn)
+  return later.filter(publishedChecksumOf)
 }

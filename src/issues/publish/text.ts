@@ -25,7 +25,7 @@ const END = '<!-- agentcrew: end -->'
 const MANAGED_BLOCK = /<!-- agentcrew: ([\da-f]{12}) .*<!-- agentcrew: end -->/s
 
 /** Undefined for an issue that a person wrote. */
-export function stampOn({ body }: Issue): string | undefined {
+export function publishedChecksumOf({ body }: Issue): string | undefined {
   return MANAGED_BLOCK.exec(body)?.[1]
 }
 

@@ -1,6 +1,6 @@
 // Tells the failures that a change has brought from those that its base has too.
 
-import { keyOfTest } from '../../engine/runs/findings.ts'
+import { testKey } from '../../engine/runs/findings.ts'
 import type { RunResult } from '../../engine/runs/runs.ts'
 import { worktreeOf } from '../../engine/state/worktree.ts'
 import { grantFor } from '../../engine/tasks/allowances.ts'
@@ -28,7 +28,7 @@ const STOPPED_EARLY = [
 ]
 
 /** The failed tests that account for `failure`. Empty if the runner gave no results, or did not get through its tests. */
-export function testsBehind(failure: Failure, { tests }: CheckRun): TestResult[] {
+export function failedTestsOf(failure: Failure, { tests }: CheckRun): TestResult[] {
   const hasStopped = STOPPED_EARLY.some((sign) => sign.test(`${failure.command}\n${failure.output}`))
   const isWhole = failure.name === 'test' && hasPassedTests(tests) && !isInterrupted(failure) && !hasStopped
   return isWhole ? failedAmong(tests) : []
@@ -46,7 +46,7 @@ function isKnownFailure(failure: Failure, now: CheckRun, base: CheckRun): boolea
   const hasNoNewLine = (linesOf: (output: string) => string[]): boolean =>
     isSubList(linesOf(nowOutput), linesOf(baseOutput))
   if (failure.name === 'test' && base.tests && newlyFailing(now, base).length) return false
-  if (testsBehind(failure, now).length && testsBehind(before, base).length)
+  if (failedTestsOf(failure, now).length && failedTestsOf(before, base).length)
     return hasNoNewLine((output) => normalizedLines(output).filter((line) => RUN_ERROR.test(line)))
   // A linter's complaints need no word such as "error", while a test runner also prints the tests that pass.
   const isTest = failure.name === 'test' && errorLinesOf(before.output).length > 0
@@ -105,10 +105,8 @@ export async function classifyFailures(
 /** What the user has to accept before a change with these failures lands. */
 export function failureKeysOf(ran: CheckRun): string[] {
   return ran.failures.flatMap((failure) => {
-    const tests = testsBehind(failure, ran)
+    const tests = failedTestsOf(failure, ran)
     const signs = [failure.name, ...normalizedErrorLines(failure.output)]
-    return tests.length
-      ? tests.map(({ id }) => keyOfTest(id))
-      : `failing-check:${digest(signs.join('\n')).slice(0, 12)}`
+    return tests.length ? tests.map(({ id }) => testKey(id)) : `failing-check:${digest(signs.join('\n')).slice(0, 12)}`
   })
 }

@@ -22,7 +22,7 @@ import { JobFailed } from '../../system/errors.ts'
 import { readWithin } from '../../system/files.ts'
 import { withTempFolder } from '../../system/temp-folders.ts'
 import { describeFailure } from '../check/run-checks.ts'
-import { rewritesIn } from '../check-step.ts'
+import { editsByChecks } from '../check-step.ts'
 import { excerpt } from '../excerpt.ts'
 import type { JobContext } from '../job.ts'
 import { allowancesFor, sandboxAdvice } from '../sandbox-advice.ts'
@@ -46,7 +46,7 @@ export async function runCommitHooks(context: JobContext, run: Run): Promise<str
     const outcome = await withTempFolder((scratch) =>
       onBranch(context, lane, commit, () => runHooks(context, lane, run, message, scratch)),
     )
-    return { outcome, rewrites: await rewritesIn(lane, task) }
+    return { outcome, rewrites: await editsByChecks(lane, task) }
   })
   // Many hooks fail for no other reason than that they have reformatted a file.
   if (!Object.keys(rewrites).length) return outcome

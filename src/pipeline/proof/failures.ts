@@ -5,7 +5,7 @@ import type { ProofFinding } from '../../engine/state/proof.ts'
 import type { Failure } from '../../lanes/run.ts'
 import { pluralize } from '../../system/format.ts'
 import type { TestResult } from '../../test-runners/runner.ts'
-import { testsBehind } from '../check/known-failures.ts'
+import { failedTestsOf } from '../check/known-failures.ts'
 import type { CheckRun } from '../check/run-checks.ts'
 import { errorLinesOf } from '../excerpt.ts'
 import { type ChangedFile, ofKind } from './diff/changed-files.ts'
@@ -14,7 +14,7 @@ import { editsTest } from './diff/test-edits.ts'
 
 export function findingsOfRedBase(ran: CheckRun): ProofFinding[] {
   return ran.failures.flatMap((failure) => {
-    const tests = testsBehind(failure, ran)
+    const tests = failedTestsOf(failure, ran)
     if (tests.length)
       return findingsByFile(
         'red-base',

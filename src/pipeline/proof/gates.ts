@@ -16,14 +16,14 @@ import { compareLists, findingsInLists, findingsOfOldTests } from './diff/test-l
 import { findOldTests } from './old-tests.ts'
 import { type CheckedChange, runTrial, type Variant } from './trial.ts'
 
-export type Established = Pick<Proof, 'findings' | 'notChecked'> & Partial<Pick<Proof, 'shown'>>
+export type PartialProof = Pick<Proof, 'findings' | 'notChecked'> & Partial<Pick<Proof, 'shown'>>
 
 /** The tests that fail on the new code as the base has them, and a finding if the run fails with no such test. */
 async function tryOldTests(
   change: CheckedChange,
   base: CheckRun,
   variant: Variant,
-): Promise<Established & { failing: TestResult[] }> {
+): Promise<PartialProof & { failing: TestResult[] }> {
   const shouldRetry = (failed: CheckRun): boolean => !failsOnlyAsBase(failed, base)
   const old = await runTrial(change, { title: "the base's tests on the new code", variant, shouldRetry })
   const failing = newlyFailing(old, base)
@@ -37,7 +37,7 @@ async function tryOldTests(
   return { ...none, findings: [findingOf('test-weakened', paths, text)] }
 }
 
-export async function findGates(change: CheckedChange, base: CheckRun | undefined): Promise<Established> {
+export async function findGates(change: CheckedChange, base: CheckRun | undefined): Promise<PartialProof> {
   const { context, files, ran } = change
   const { crew, task } = context
   const { tests, checks, variant, changesMore } = await findOldTests(

@@ -5,7 +5,7 @@ import { fileAt } from '../../git/blobs.ts'
 import { type ChangedFile, ofKind } from './diff/changed-files.ts'
 import { type ChangedCheck, changedChecks, commandsCalledBy } from './diff/checks-changed.ts'
 import { withOldDocTests } from './diff/test-edits.ts'
-import { takenBack, type Variant } from './trial.ts'
+import { revertedVariant, type Variant } from './trial.ts'
 
 export interface OldTests {
   /** The tests and the check settings that the change edits. */
@@ -38,7 +38,7 @@ export async function findOldTests(root: string, base: string, files: ChangedFil
     )
   }
   const variant: Variant = new Map([
-    ...takenBack(tests.filter((file) => file.isPartOfFile || !isNamed(file))),
+    ...revertedVariant(tests.filter((file) => file.isPartOfFile || !isNamed(file))),
     ...ofKind(files, 'code').flatMap((file) => {
       const text = withOldDocTests(file)
       return text ? [[file, text] as const] : []

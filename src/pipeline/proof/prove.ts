@@ -15,11 +15,11 @@ import { hasPassedTests } from '../check/run-tests.ts'
 import { findingsOfSecrets, withoutTokens } from './diff/added-secrets.ts'
 import { type ChangedFile, ofKind } from './diff/changed-files.ts'
 import { findingsOfDependencies } from './diff/dependencies.ts'
-import { bounded } from './diff/finding.ts'
+import { capFindings } from './diff/finding.ts'
 import { findingsOfStrayFiles, referencesTo } from './diff/stray-files.ts'
 import { countTests } from './diff/test-lists.ts'
 import { findingsOfFlaky, findingsOfRedBase } from './failures.ts'
-import { type Established, findGates } from './gates.ts'
+import { findGates, type PartialProof } from './gates.ts'
 import { findWeakTests } from './test-strength.ts'
 import type { CheckedChange } from './trial.ts'
 
@@ -43,7 +43,7 @@ async function findInDiff({ context, commit, files }: CheckedChange): Promise<Pr
   ]
 }
 
-async function establish(change: CheckedChange): Promise<Established> {
+async function establish(change: CheckedChange): Promise<PartialProof> {
   const {
     context: { crew, task, signal },
     files,
@@ -95,7 +95,7 @@ export async function prove(change: CheckedChange): Promise<Proof> {
     checks,
     tests: { before: countTests(base?.tests), after: countTests(ran.tests) },
     shown,
-    findings: bounded(all).map((finding) => ({ ...finding, text: withoutTokens(finding.text) })),
+    findings: capFindings(all).map((finding) => ({ ...finding, text: withoutTokens(finding.text) })),
     notChecked: [
       ...notChecked.filter((text) => text !== RED_TESTS),
       ...(ran.failures.some(({ name }) => name === 'test') ? [RED_TESTS] : []),

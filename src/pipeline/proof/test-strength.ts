@@ -3,16 +3,16 @@
 import type { ProofFinding } from '../../engine/state/proof.ts'
 import { pluralize } from '../../system/format.ts'
 import type { TestResult } from '../../test-runners/runner.ts'
-import { failsOnlyAsBase, testsBehind } from '../check/known-failures.ts'
+import { failedTestsOf, failsOnlyAsBase } from '../check/known-failures.ts'
 import { type CheckRun, isInterrupted } from '../check/run-checks.ts'
 import { failedAmong, hasPassedTests } from '../check/run-tests.ts'
 import { ofKind, pathsIn } from './diff/changed-files.ts'
 import { type CodePart, codePartsOf } from './diff/code-parts.ts'
 import { findingOf, findingsByFile, listNames } from './diff/finding.ts'
 import { addsTests } from './diff/test-edits.ts'
-import { findIdleTests } from './diff/test-lists.ts'
-import type { Established } from './gates.ts'
-import { type CheckedChange, runTrial, takenBack, type Variant } from './trial.ts'
+import { findTestsPassingOnBase } from './diff/test-lists.ts'
+import type { PartialProof } from './gates.ts'
+import { type CheckedChange, revertedVariant, runTrial, type Variant } from './trial.ts'
 
 /** Code that is half taken back may loop for ever, so a trial gets a multiple of what the checks took. */
 const TRIAL_LIMIT = { timesChecks: 3, atLeastSeconds: 30 }
@@ -83,7 +83,7 @@ function passingWithoutChange(
       ? [findingOf('test-passes-without-change', touched, text)]
       : []
   }
-  const idle = findIdleTests({ before: base.tests ?? [], after: ran.tests, onBase: onBase ?? [] }, touched)
+  const idle = findTestsPassingOnBase({ before: base.tests ?? [], after: ran.tests, onBase: onBase ?? [] }, touched)
   return findingsByFile(
     'test-passes-without-change',
     idle,
@@ -92,18 +92,18 @@ function passingWithoutChange(
   )
 }
 
-export async function findWeakTests(change: CheckedChange, base: CheckRun, stray: string[]): Promise<Established> {
+export async function findWeakTests(change: CheckedChange, base: CheckRun, stray: string[]): Promise<PartialProof> {
   const { files, ran } = change
   const [work, parts] = [ofKind(files, 'code', 'data'), codePartsOf(files.filter(({ path }) => !stray.includes(path)))]
-  const found: Established = { findings: [], notChecked: [] }
+  const found: PartialProof = { findings: [], notChecked: [] }
   if (!work.length) return found
-  if (ran.failures.some((failure) => failure.name === 'test' && !testsBehind(failure, ran).length))
+  if (ran.failures.some((failure) => failure.name === 'test' && !failedTestsOf(failure, ran).length))
     return { ...found, notChecked: ['Whether the tests notice the change is unknown, since they fail either way.'] }
 
   const trials = new Trials(change)
   // With no test changed, taking the change back gives the base, whose result is known.
   const whole = ofKind(files, 'test').length
-    ? await trials.runAffected("the new tests on the base's code", takenBack(work))
+    ? await trials.runAffected("the new tests on the base's code", revertedVariant(work))
     : { verdict: 'unnoticed' as const }
   if (whole.verdict === 'unknown') found.notChecked.push("The new tests were not run on the base's code.")
   else found.findings.push(...passingWithoutChange(change, base, whole.tests, whole.verdict))

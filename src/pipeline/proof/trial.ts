@@ -28,7 +28,7 @@ export interface Trial extends Pick<CheckOptions, 'only' | 'timeoutSeconds' | 's
   variant: Variant
 }
 
-export function takenBack(files: ChangedFile[]): Variant {
+export function revertedVariant(files: ChangedFile[]): Variant {
   return new Map(files.map((file) => [file, file.before]))
 }
 

@@ -11,10 +11,10 @@ import { conversationFolders } from '../../sandbox/credentials.ts'
 import type { Env } from '../../sandbox/packages/folders.ts'
 import type { Confinement } from '../../sandbox/policy.ts'
 import { realPath } from '../../system/files.ts'
-import type { Who } from '../../system/identity.ts'
+import type { RoleAndRun } from '../../system/identity.ts'
 import { confinementOf } from '../sandbox/sandbox.ts'
 
-export async function confineAgent(crew: Crew, who: Who, env: Env, needs: AgentNeeds): Promise<Confinement> {
+export async function confineAgent(crew: Crew, who: RoleAndRun, env: Env, needs: AgentNeeds): Promise<Confinement> {
   const { variables: named, hosts, read = [], write = [] } = needs
   const { policy, env: kept } = await confinementOf(crew, who, { ...env, GIT_EDITOR: 'true' }, { named, hosts, write })
   const own = [...read, ...write].map(realPath)
@@ -31,7 +31,7 @@ export async function confineAgent(crew: Crew, who: Who, env: Env, needs: AgentN
 }
 
 /** What an assignment can refer to: the texts of tasks, and the reports and logs of its own task and its subtasks. */
-function filesOfTask({ root, state }: Crew, who: Who): string[] {
+function filesOfTask({ root, state }: Crew, who: RoleAndRun): string[] {
   const run = heldRun(state, who.role, who.run)
   if (!run) return []
   const task = requireTask(state, run.task)

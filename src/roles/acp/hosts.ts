@@ -2,7 +2,7 @@
 import type { Log } from '../../agents/acp/events.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { describeRefused, refusedHost } from '../../sandbox/refusals.ts'
-import type { Who } from '../../system/identity.ts'
+import type { RoleAndRun } from '../../system/identity.ts'
 import { askForHost } from '../sandbox/permission.ts'
 
 export class HostAsks {
@@ -11,7 +11,7 @@ export class HostAsks {
 
   constructor(
     private readonly crew: Crew,
-    private readonly who: Who,
+    private readonly who: RoleAndRun,
     private readonly log: Log,
   ) {}
 

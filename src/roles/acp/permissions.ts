@@ -5,14 +5,14 @@ import { commandOf, pathsOf } from '../../agents/acp/updates.ts'
 import { heldRun, requireRole } from '../../engine/state/select.ts'
 import { toolsOnCard } from '../../engine/tasks/domain.ts'
 import type { Crew } from '../../runtime/crew.ts'
-import type { Who } from '../../system/identity.ts'
+import type { RoleAndRun } from '../../system/identity.ts'
 import { guardCommand } from '../guard/commands.ts'
 import { guardWrites } from '../guard/writes.ts'
 
 /** `writable` is as for `guardWrites`. What this lets through is still bound by the sandbox, and by the audit. */
 export async function refusalOf(
   crew: Crew,
-  who: Who,
+  who: RoleAndRun,
   call: ToolCallUpdate,
   cwd: string,
   writable: string[] | null,

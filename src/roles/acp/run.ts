@@ -15,7 +15,7 @@ import { logFailure } from '../../runtime/background.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import type { Policy } from '../../sandbox/policy.ts'
 import { endSandbox } from '../../sandbox/runtime.ts'
-import type { Identity } from '../../system/identity.ts'
+import type { RoleIdentity } from '../../system/identity.ts'
 import { sendSignal } from '../../system/process.ts'
 import { findRefusals, recordRunRefusals } from '../sandbox/refusals.ts'
 import { scratchOf } from '../sandbox/scratch.ts'
@@ -29,7 +29,7 @@ const EXIT_MS = 1000
 /** Without a `prompt` there is only the handshake, and no MCP server. The last event of the log says how it ended. */
 export async function runAcpAgent(
   crew: Crew,
-  who: Identity,
+  who: RoleIdentity,
   prompt: string[] | undefined,
   write: Log,
   interrupted: AbortSignal,
@@ -110,7 +110,7 @@ function handshakeDeadline(hosts: HostAsks): AbortSignal {
 }
 
 /** Records on the task what the output of the agent's commands shows to have been refused, once `policy` is set. */
-function refusalRecorder(crew: Crew, who: Identity): { policy?: Policy; log: Log } {
+function refusalRecorder(crew: Crew, who: RoleIdentity): { policy?: Policy; log: Log } {
   const commands = new Set<string>()
   return {
     log(event) {

@@ -14,7 +14,7 @@ import type { Env } from '../../sandbox/packages/folders.ts'
 import type { Policy } from '../../sandbox/policy.ts'
 import { buildSandboxScript, type HostDecider } from '../../sandbox/runtime.ts'
 import { spawnInSandbox } from '../../sandbox/spawn.ts'
-import { type Identity, identityEnv } from '../../system/identity.ts'
+import { identityEnv, type RoleIdentity } from '../../system/identity.ts'
 import { removeFolder } from '../../system/temp-folders.ts'
 import { findProgram, missingProgram, NEEDS_SANDBOX } from '../requirements/acp.ts'
 import { agentHomeOf } from '../sandbox/scratch.ts'
@@ -34,7 +34,7 @@ export interface StartedAgent {
   policy?: Policy
 }
 
-export async function startAcpAgent(crew: Crew, who: Identity, place: AgentPlace): Promise<StartedAgent> {
+export async function startAcpAgent(crew: Crew, who: RoleIdentity, place: AgentPlace): Promise<StartedAgent> {
   const { root, setup } = crew
   const role = requireRole(setup, who.role)
   const profile = profileOf(setup, role.agent)

@@ -17,7 +17,7 @@ import { JOB_VARIABLE, type SandboxJob } from '../../sandbox/command.ts'
 import { socketsOfMachine } from '../../sandbox/credentials.ts'
 import { BadInput, formatError, JobFailed } from '../../system/errors.ts'
 import { realPath } from '../../system/files.ts'
-import { type Identity, identityEnv } from '../../system/identity.ts'
+import { identityEnv, type RoleIdentity } from '../../system/identity.ts'
 import { makeTempFolder, removeFolder } from '../../system/temp-folders.ts'
 import { confinementOf } from '../sandbox/sandbox.ts'
 import type { PlaywrightCall } from './actions.ts'
@@ -31,7 +31,7 @@ const QUOTED_CHARACTERS = 2000
 const browsers = new Map<string, Promise<Client>>()
 
 /** Sends `call` to the browser of the role's run, starting it if needed. Screenshots are saved with the task. */
-export async function callBrowser(crew: Crew, who: Identity, call: PlaywrightCall): Promise<CallToolResult> {
+export async function callBrowser(crew: Crew, who: RoleIdentity, call: PlaywrightCall): Promise<CallToolResult> {
   const run = heldRun(crew.state, who.role, who.run)
   if (!run?.url) throw new BadInput('You hold no run with a dev server, so you have no browser.')
   const chrome = chromeOfCrew(crew.root)
@@ -48,7 +48,7 @@ export async function callBrowser(crew: Crew, who: Identity, call: PlaywrightCal
   return { content: [{ type: 'text', text }, image] }
 }
 
-async function start(crew: Crew, who: Identity, run: Run, chrome: string): Promise<Client> {
+async function start(crew: Crew, who: RoleIdentity, run: Run, chrome: string): Promise<Client> {
   // Not the role's scratch folder, where its commands could leave a file for Chrome to run.
   const folder = realPath(makeTempFolder())
   const client = new Client({ name: 'agentcrew', version: packageVersion() })
@@ -78,7 +78,7 @@ async function start(crew: Crew, who: Identity, run: Run, chrome: string): Promi
   return client
 }
 
-async function serverOf(crew: Crew, who: Identity, chrome: string, folder: string): Promise<StdioServerParameters> {
+async function serverOf(crew: Crew, who: RoleIdentity, chrome: string, folder: string): Promise<StdioServerParameters> {
   const mode = sandboxModeOf(crew)
   const args = [packagePath('dist', 'browser.js'), chrome, mode]
   // These variables let the crew find and kill these processes along with the role's.

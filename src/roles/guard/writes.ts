@@ -13,7 +13,7 @@ import { ignoredAmong } from '../../git/ignored.ts'
 import { ancestorsOf, laneOwnerOf, topOf } from '../../git/root.ts'
 import { versionsIn } from '../../git/trees.ts'
 import { realPath } from '../../system/files.ts'
-import type { Who } from '../../system/identity.ts'
+import type { RoleAndRun } from '../../system/identity.ts'
 
 /**
  * Returns the reason why the role may not write one of `targets`, if any. `writable` lists what the sandbox allows
@@ -21,7 +21,7 @@ import type { Who } from '../../system/identity.ts'
  */
 export async function guardWrites(
   { root, state, setup }: { root: string; state: State; setup: Setup },
-  who: Who,
+  who: RoleAndRun,
   targets: string[],
   writable: string[] | null,
 ): Promise<string | undefined> {

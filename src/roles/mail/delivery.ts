@@ -4,7 +4,7 @@ import { heldRun, isRoleActive, lookUp, memberOf } from '../../engine/state/sele
 import type { Run, State } from '../../engine/state/state.ts'
 import { Mailbox, mailHeader, mailName, parseMailName } from '../../inbox/mailbox.ts'
 import type { Crew } from '../../runtime/crew.ts'
-import type { Identity } from '../../system/identity.ts'
+import type { RoleIdentity } from '../../system/identity.ts'
 
 /** One wake carries at most this much, or one mail. */
 const BATCH_BYTES = 48 * 1024
@@ -44,7 +44,7 @@ export function claimMail(crew: Crew, role: string): string {
 }
 
 /** Marks the mail quoted in a prompt as delivered, and returns its names. */
-export function acknowledge({ root, role }: Identity, prompt: string): string[] {
+export function acknowledge({ root, role }: RoleIdentity, prompt: string): string[] {
   const box = new Mailbox(root, role)
   const received = box.undelivered().filter((name) => prompt.includes(mailHeader(name)))
   return received.filter((name) => box.move(name, 'claimed', 'delivered') || box.move(name, 'new', 'delivered'))

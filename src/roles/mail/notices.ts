@@ -1,7 +1,7 @@
 // The mail that events cause. The text of an assignment is in assignment.ts.
 
 import { join } from 'node:path'
-import { CUT_SHORT } from '../../agents/turns.ts'
+import { RESUME_MAIL_PREFIX } from '../../agents/turns.ts'
 import { choicesOf } from '../../engine/decide/answers.ts'
 import type { Ask } from '../../engine/state/ask.ts'
 import type { Event } from '../../engine/state/events.ts'
@@ -62,7 +62,7 @@ Finish it and call \`report\`. If you cannot, report \`blocked\` and say why. Th
       return {
         kind: 'notice',
         to: event.role,
-        body: `${CUT_SHORT} Go on where you left off.${holding}`,
+        body: `${RESUME_MAIL_PREFIX} Go on where you left off.${holding}`,
       }
     }
     case 'ask.raised':

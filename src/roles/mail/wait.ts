@@ -4,7 +4,7 @@ import { inboxPath } from '../../inbox/paths.ts'
 import { logFailure } from '../../runtime/background.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { ensureTimer } from '../../runtime/reconcile-status.ts'
-import type { Identity } from '../../system/identity.ts'
+import type { RoleIdentity } from '../../system/identity.ts'
 import { watchTicks } from '../../system/ticks.ts'
 import { claimMail } from './delivery.ts'
 
@@ -23,7 +23,7 @@ export interface Recipient {
  */
 export async function* incomingMail(
   crew: Crew,
-  { role, owner }: Identity,
+  { role, owner }: RoleIdentity,
   recipient: Recipient,
   signal: AbortSignal,
 ): AsyncGenerator<string> {

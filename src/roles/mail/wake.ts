@@ -4,11 +4,11 @@ import { Mailbox } from '../../inbox/mailbox.ts'
 import { registerProcess } from '../../inbox/process-registry.ts'
 import { logFailure } from '../../runtime/background.ts'
 import type { Crew } from '../../runtime/crew.ts'
-import type { Identity } from '../../system/identity.ts'
+import type { RoleIdentity } from '../../system/identity.ts'
 import { hasMailInFlight, requeueMail } from './delivery.ts'
 import { incomingMail } from './wait.ts'
 
-export async function wakeForMail(crew: Crew, who: Identity, folder: string, signal: AbortSignal): Promise<void> {
+export async function wakeForMail(crew: Crew, who: RoleIdentity, folder: string, signal: AbortSignal): Promise<void> {
   const { root, role, owner } = who
   const waiters = new Waiters(folder, owner, (pid) => registerProcess(root, `waiter-${role}`, owner, pid))
   const box = new Mailbox(root, role)

@@ -6,7 +6,7 @@ import { sandboxModeOf } from '../../lanes/sandbox-mode.ts'
 import { logFailure, startInBackground } from '../../runtime/background.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { formatError } from '../../system/errors.ts'
-import type { Identity } from '../../system/identity.ts'
+import type { RoleIdentity } from '../../system/identity.ts'
 import { isAlive } from '../../system/process.ts'
 import type { ProcessId } from '../../system/process-id.ts'
 import { withoutSecrets } from '../../system/secrets.ts'
@@ -23,7 +23,7 @@ import { TurnWatch } from './turn-watch.ts'
 /** The agent does not report the port, and allowing a loopback host alone would open all its ports. */
 const LOOPBACK = /^(localhost|127\.[\d.]+|::1)$/
 
-export function connectSession(crew: Crew, who: Identity, session: Session): void {
+export function connectSession(crew: Crew, who: RoleIdentity, session: Session): void {
   const log = (error: unknown): void => logFailure(who.root, error)
   // The agent does not wait for the journal, as it would for a hook, so events are serialized here.
   let last: Promise<unknown> = Promise.resolve()

@@ -12,7 +12,7 @@ import { pathsAllowed, protectedPathsIn } from '../../lanes/policy.ts'
 import { sandboxModeOf } from '../../lanes/sandbox-mode.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { realPath } from '../../system/files.ts'
-import type { Identity } from '../../system/identity.ts'
+import type { RoleIdentity } from '../../system/identity.ts'
 import { guardWrites } from '../guard/writes.ts'
 import { askForHost, askPermission, askToRunUnsandboxed, refusalMessageOf } from '../sandbox/permission.ts'
 import { refusedHostNamed } from '../sandbox/refusals.ts'
@@ -32,7 +32,7 @@ const NO_REASON =
 /** Returns undefined if the dialog was closed in some other way. */
 export async function decideRequest(
   crew: Crew,
-  who: Identity,
+  who: RoleIdentity,
   { tool, input, command, paths }: PermissionRequest,
   isClosed: () => boolean,
 ): Promise<PermissionDecision | undefined> {
@@ -51,7 +51,7 @@ export async function decideRequest(
 }
 
 /** If the user allows the host, the role is restarted, since only a new process gets a new sandbox policy. */
-export async function decideHost(crew: Crew, who: Identity, host: string): Promise<PermissionDecision | undefined> {
+export async function decideHost(crew: Crew, who: RoleIdentity, host: string): Promise<PermissionDecision | undefined> {
   const run = heldRun(crew.state, who.role)
   if (!run) return undefined
   const refused = refusedHostNamed(host)
@@ -67,7 +67,7 @@ export async function decideHost(crew: Crew, who: Identity, host: string): Promi
 }
 
 /** A patch may write wherever the role's current run may, which the fixed sandbox policy does not track. */
-async function mayPatch(crew: Crew, who: Identity, paths: string[]): Promise<boolean> {
+async function mayPatch(crew: Crew, who: RoleIdentity, paths: string[]): Promise<boolean> {
   const lane = laneFor(crew, who)
   const scratch = scratchOf(crew.root, who)
   const protectedPaths = [preludeFolderIn(scratch), ...(lane ? await protectedPathsIn(crew, lane) : [])]

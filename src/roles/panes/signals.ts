@@ -11,7 +11,7 @@ import { registeredProcess } from '../../inbox/process-registry.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { commitAndReconcile, tryReconcile } from '../../runtime/reconcile.ts'
 import { writeFile } from '../../system/files.ts'
-import { type Identity, SESSION_VARIABLE } from '../../system/identity.ts'
+import { type RoleIdentity, SESSION_VARIABLE } from '../../system/identity.ts'
 import { watchTicks } from '../../system/ticks.ts'
 import { hasAssignment, hasReadEverything, reclaimMail, resolveClaimedMail } from '../mail/delivery.ts'
 import { recordUsage } from '../usage.ts'
@@ -20,13 +20,13 @@ const MCP_WAIT_MS = 15_000
 const RECONCILE_DELAY_MS = 100
 
 /** A process that has been replaced may still fire a hook. */
-function isCurrent(d: Decision, { role, owner }: Identity): boolean {
+function isCurrent(d: Decision, { role, owner }: RoleIdentity): boolean {
   return memberOf(d.state, role).pane?.pid === owner
 }
 
 export async function onSessionStart(
   crew: Crew,
-  who: Identity,
+  who: RoleIdentity,
   ready: Omit<Readiness, 'assignmentWaits'>,
 ): Promise<void> {
   const { root, role, owner } = who
@@ -50,14 +50,14 @@ export async function onSessionStart(
 }
 
 /** Claude Code begins a conversation while its MCP servers still connect, and a first turn would lack `report`. */
-async function waitForMcpServer({ root, role, owner }: Identity): Promise<void> {
+async function waitForMcpServer({ root, role, owner }: RoleIdentity): Promise<void> {
   for await (const _ of watchTicks([], 20, AbortSignal.timeout(MCP_WAIT_MS))) {
     if (registeredProcess(root, `tools-${role}`)?.owner === owner) return
   }
 }
 
 /** `at` is when the turn began. A separate hook may have reported the turn's failure since then. */
-export function onTurn(crew: Crew, who: Identity, isTyped: boolean, at = Date.now()): void {
+export function onTurn(crew: Crew, who: RoleIdentity, isTyped: boolean, at = Date.now()): void {
   crew.commit((d) => {
     const { status, since } = memberOf(d.state, who.role)
     if (!isCurrent(d, who) || (status === 'limited' && since > at)) return
@@ -69,7 +69,7 @@ export function onTurn(crew: Crew, who: Identity, isTyped: boolean, at = Date.no
 }
 
 /** Reminds the role to report only if it finished its turn, not if it awaits a command or was interrupted. */
-export function onStop(crew: Crew, who: Identity, wasLastWord: boolean): Promise<void> {
+export function onStop(crew: Crew, who: RoleIdentity, wasLastWord: boolean): Promise<void> {
   const { root, role } = who
   resolveClaimedMail(crew, role)
   return commitAndReconcile(crew, (d) => {
@@ -80,7 +80,7 @@ export function onStop(crew: Crew, who: Identity, wasLastWord: boolean): Promise
   })
 }
 
-export function onFailure(crew: Crew, who: Identity, failure: AgentFailure): Promise<void> {
+export function onFailure(crew: Crew, who: RoleIdentity, failure: AgentFailure): Promise<void> {
   return commitAndReconcile(crew, (d) => {
     if (isCurrent(d, who)) turnFailed(d, who.role, failure, agentOf(memberOf(d.state, who.role)).loginHint(who.role))
   })

@@ -16,7 +16,7 @@ import { heldRun, memberOf } from '../../engine/state/select.ts'
 import { type Crew, clockNow } from '../../runtime/crew.ts'
 import { commitAndReconcile } from '../../runtime/reconcile.ts'
 import { killProcesses } from '../../system/crew-processes.ts'
-import type { Identity } from '../../system/identity.ts'
+import type { RoleIdentity } from '../../system/identity.ts'
 import { recordUsage } from '../usage.ts'
 
 /** How long a turn may exceed its time limit before it is killed instead of ended at its next request. */
@@ -31,7 +31,7 @@ export class TurnWatch {
 
   constructor(
     private readonly crew: Crew,
-    private readonly who: Identity,
+    private readonly who: RoleIdentity,
   ) {}
 
   /** During a run the count continues across turns, since background commands can start any number of turns. */

@@ -15,12 +15,17 @@ import type { Crew } from '../../runtime/crew.ts'
 import type { Env } from '../../sandbox/packages/folders.ts'
 import type { Policy } from '../../sandbox/policy.ts'
 import { realPath, writeFile } from '../../system/files.ts'
-import type { Who } from '../../system/identity.ts'
+import type { RoleAndRun } from '../../system/identity.ts'
 import { confinementOf, laneFor } from './sandbox.ts'
 import { scratchOf } from './scratch.ts'
 
 /** `env` is the environment of the agent's process. */
-export async function withFixedPolicy(crew: Crew, who: Who, sandbox: RoleSandbox, env: Env): Promise<RoleSandbox> {
+export async function withFixedPolicy(
+  crew: Crew,
+  who: RoleAndRun,
+  sandbox: RoleSandbox,
+  env: Env,
+): Promise<RoleSandbox> {
   if (sandbox.mode !== 'on') return sandbox
   const { policy: ofRun, withheld } = await confinementOf(crew, who, env)
   const now = { ...ofRun, readOnly: ofRun.readOnly.filter(existsSync) }
@@ -30,7 +35,7 @@ export async function withFixedPolicy(crew: Crew, who: Who, sandbox: RoleSandbox
 }
 
 /** Writes the prelude for the role's next command, and returns its path. */
-export async function preparePrelude(crew: Crew, who: Who, env: Env): Promise<string> {
+export async function preparePrelude(crew: Crew, who: RoleAndRun, env: Env): Promise<string> {
   // Recreate protected folders that a lane has lost. Otherwise the agent would mount placeholders that git sees.
   const made = who.run ? [] : lanesOfPane(crew, who.role).filter(({ top }) => isCrewWorktree(crew.root, top))
   await Promise.all(made.map((lane) => protectedPathsIn(crew, lane)))
@@ -48,7 +53,7 @@ function lanesOfPane(crew: Crew, role: string): Lane[] {
 }
 
 /** `policy` is the policy of the pane's current run, if any. */
-async function widenToAllLanes(crew: Crew, who: Who, policy: Policy): Promise<Policy> {
+async function widenToAllLanes(crew: Crew, who: RoleAndRun, policy: Policy): Promise<Policy> {
   const [home, held] = [homeLaneFor(crew, who.role), laneFor(crew, who)]
   const lanes = lanesOfPane(crew, who.role)
   const isElsewhere = (path: string): boolean => !held || !isWithin(realPath(path), realPath(held.top))

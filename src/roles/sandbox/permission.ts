@@ -11,7 +11,7 @@ import type { Crew } from '../../runtime/crew.ts'
 import { commitAndReconcile } from '../../runtime/reconcile.ts'
 import type { SandboxRefusal } from '../../sandbox/refusals.ts'
 import { readJson, writeFile } from '../../system/files.ts'
-import type { Who } from '../../system/identity.ts'
+import type { RoleAndRun } from '../../system/identity.ts'
 import { isAlive, thisProcess } from '../../system/process.ts'
 
 type Input = { command?: unknown; url?: unknown; dangerouslyDisableSandbox?: unknown }
@@ -25,7 +25,7 @@ const UNANSWERED = ''
 /** Returns the user's answer, with `always` as `yes`, or undefined if the dialog was closed in some other way. */
 export async function askPermission(
   crew: Crew,
-  who: Who,
+  who: RoleAndRun,
   tool: string,
   input: Input,
   isClosed: IsClosed,
@@ -44,7 +44,7 @@ export async function askPermission(
 /** For an agent with a fixed sandbox, where an allowance narrower than the whole command would have no effect. */
 export function askToRunUnsandboxed(
   crew: Crew,
-  who: Who,
+  who: RoleAndRun,
   command: string,
   isClosed: IsClosed,
 ): Promise<string | undefined> {
@@ -62,7 +62,11 @@ function unsandboxedAsk(role: string, input: Input): AskDefinition {
 }
 
 /** The ask is withdrawn when the role's run ends. */
-export function askForHost(crew: Crew, who: Who, { what, allowance }: SandboxRefusal): Promise<string | undefined> {
+export function askForHost(
+  crew: Crew,
+  who: RoleAndRun,
+  { what, allowance }: SandboxRefusal,
+): Promise<string | undefined> {
   const held = (): string | undefined => heldRun(crew.state, who.role, who.run)?.id
   const run = held()
   const text = `A command of ${who.role}'s asks for ${what}. Allow it?`
@@ -106,7 +110,7 @@ export function refusalMessageOf(answer: string): string {
 
 async function raiseAndAwaitAnswer(
   crew: Crew,
-  who: Who,
+  who: RoleAndRun,
   ask: AskDefinition,
   isClosed: IsClosed,
 ): Promise<string | undefined> {

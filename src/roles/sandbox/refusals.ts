@@ -5,7 +5,7 @@ import { heldRun } from '../../engine/state/select.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import type { Policy } from '../../sandbox/policy.ts'
 import { refusalsIn, type SandboxRefusal } from '../../sandbox/refusals.ts'
-import type { Who } from '../../system/identity.ts'
+import type { RoleAndRun } from '../../system/identity.ts'
 
 /** The agent does not report the port. */
 export function refusedHostNamed(host: string): SandboxRefusal {
@@ -18,7 +18,7 @@ export async function findRefusals(policy: Policy, output: string, host?: string
   return refused.map(({ what }) => what)
 }
 
-export function recordRunRefusals(crew: Crew, { role, run: id }: Who, what: string[]): void {
+export function recordRunRefusals(crew: Crew, { role, run: id }: RoleAndRun, what: string[]): void {
   const run = heldRun(crew.state, role, id)
   if (run && what.length) crew.commit((d) => emitRefusals(d, { task: run.task, run: run.id, role }, what))
 }

@@ -19,17 +19,17 @@ import { sandboxModeOf } from '../../lanes/sandbox-mode.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import type { Env } from '../../sandbox/packages/folders.ts'
 import { readJson, realPath } from '../../system/files.ts'
-import { type Who, WRITABLE_VARIABLE } from '../../system/identity.ts'
+import { type RoleAndRun, WRITABLE_VARIABLE } from '../../system/identity.ts'
 import { scratchOf } from './scratch.ts'
 
 /** Returns the sandbox settings that an agent needs at startup. */
-export function sandboxFor(crew: Crew, who: Who, env: Env): RoleSandbox {
+export function sandboxFor(crew: Crew, who: RoleAndRun, env: Env): RoleSandbox {
   const scratch = scratchOf(crew.root, who)
   return { mode: sandboxModeOf(crew), scratch, write: pathsAllowed(crew, 'write'), hidden: hiddenFiles(crew, env) }
 }
 
 /** The lane of the run that the role holds. */
-export function laneFor(crew: Crew, { role, run: id }: Who): Lane | undefined {
+export function laneFor(crew: Crew, { role, run: id }: RoleAndRun): Lane | undefined {
   const run = heldRun(crew.state, role, id)
   if (!run) return undefined
   const task = requireTask(crew.state, run.task)
@@ -37,7 +37,7 @@ export function laneFor(crew: Crew, { role, run: id }: Who): Lane | undefined {
 }
 
 /** Returns the variables that override `env` for a role's commands, inside or outside the sandbox. */
-export function variablesOf(crew: Crew, who: Who, env: Env): Env {
+export function variablesOf(crew: Crew, who: RoleAndRun, env: Env): Env {
   const lane = laneFor(crew, who)
   return { ...(lane && variablesFor(crew, lane, env)), ...requireRole(crew.setup, who.role).env }
 }
@@ -45,7 +45,7 @@ export function variablesOf(crew: Crew, who: Who, env: Env): Env {
 /** `more` is what the role's agent needs for itself, if it is in the sandbox too. */
 export async function confinementOf(
   crew: Crew,
-  who: Who,
+  who: RoleAndRun,
   env: Env,
   more: Pick<ConfinementRequest, 'named' | 'hosts' | 'write'> = {},
 ): Promise<Confined> {

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path'
 import { stateFolder } from '../../runtime/launch-record.ts'
-import { crewId, type Who } from '../../system/identity.ts'
+import { crewId, type RoleAndRun } from '../../system/identity.ts'
 import { persistentTempFolder, removeFolder } from '../../system/temp-folders.ts'
 
 /** Short, since the path of a Unix socket has at most 104 bytes. */
@@ -10,7 +10,7 @@ function nameOf(root: string): string {
   return crewId(root).slice(0, 8)
 }
 
-export function scratchOf(root: string, { role, run }: Who): string {
+export function scratchOf(root: string, { role, run }: RoleAndRun): string {
   return persistentTempFolder(nameOf(root), run ?? role)
 }
 

@@ -14,7 +14,7 @@ import { buildSandboxScript } from '../../sandbox/runtime.ts'
 import { killProcesses } from '../../system/crew-processes.ts'
 import { JobFailed } from '../../system/errors.ts'
 import { writeFile } from '../../system/files.ts'
-import { type Identity, identityEnv } from '../../system/identity.ts'
+import { identityEnv, type RoleIdentity } from '../../system/identity.ts'
 import { askForHost, refusalMessageOf, saveLastRefusal } from './permission.ts'
 import { recordRunRefusals } from './refusals.ts'
 import { confinementOf, variablesOf } from './sandbox.ts'
@@ -38,7 +38,7 @@ export class RoleShell {
 
   constructor(
     private readonly crew: Crew,
-    private readonly who: Identity,
+    private readonly who: RoleIdentity,
   ) {}
 
   /** Writes the current sandbox policy for the next command. */

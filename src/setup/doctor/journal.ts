@@ -2,7 +2,7 @@
 
 import { INBOX_DIR } from '../../config/paths.ts'
 import { Journal } from '../../inbox/journal.ts'
-import { mendEntries } from '../../inbox/journal-repair.ts'
+import { repairEntries } from '../../inbox/journal-repair.ts'
 import { inboxPath, storePath } from '../../inbox/paths.ts'
 import { type Finding, failure, ok, warning } from '../../roles/requirements/finding.ts'
 import { listFolder, readIfExists } from '../../system/files.ts'
@@ -14,7 +14,7 @@ export function checkJournal(root: string): Finding[] {
   const numbers = [inboxPath(root, 'journal'), storePath(root, 'journal')].flatMap((folder) => listFolder(folder))
   const last = numbers.reduce((most, name) => Math.max(most, Number(/^(\d+)\.json$/.exec(name)?.[1] ?? 0)), 0)
   if (!last) return []
-  const lost = mendEntries(
+  const lost = repairEntries(
     new Journal(root),
     Array.from({ length: last }, (_, index) => index + 1),
   )

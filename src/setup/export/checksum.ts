@@ -5,7 +5,7 @@ import { hashOf } from '../scaffold/hashes.ts'
 const BLANK = '0'.repeat(12)
 
 /** The mark before `withChecksum` fills in the hash. It must precede any user-written text. */
-export function blankMark(host: string): string {
+export function unhashedMark(host: string): string {
   return `agentcrew-export:${host}:${BLANK}`
 }
 

@@ -9,7 +9,7 @@ import { asConfigured, enabledRoles } from '../../engine/setup/setup.ts'
 import { lookUp } from '../../engine/state/select.ts'
 import { BadInput } from '../../system/errors.ts'
 import { planSync } from '../scaffold/sync.ts'
-import { blankMark, withChecksum } from './checksum.ts'
+import { unhashedMark, withChecksum } from './checksum.ts'
 import { type Content, contentOf, overviewOf, type RoleEntry } from './content.ts'
 import { type ExportedFile, plainMarkdown } from './formats.ts'
 import { formatterConfigs, withPrettierIgnore } from './formatters.ts'
@@ -45,7 +45,7 @@ export function planExport(root: string, typed: string, asPlugin: boolean): Expo
   return {
     host: id,
     files: [
-      ...wanted.map(({ path, text }) => planFile(root, id, path, withChecksum(path, text(blankMark(id))))),
+      ...wanted.map(({ path, text }) => planFile(root, id, path, withChecksum(path, text(unhashedMark(id))))),
       ...shared.files,
       ...planRemovals(root, id, [...new Set([...host.folders, overflow])], paths),
     ],
@@ -73,7 +73,7 @@ function findHost(name: string, asPlugin: boolean): { id: string; host: Host } {
 function roleFiles(id: string, host: Host, entry: RoleEntry, overflow: string): ExportedFile[] {
   const file = host.role(entry)
   // Measure the length with CRLF line ends, the worst case.
-  const length = file.text(blankMark(id)).replaceAll('\n', '\r\n').length
+  const length = file.text(unhashedMark(id)).replaceAll('\n', '\r\n').length
   if (length <= (host.maxRoleLength ?? length)) return [file]
   const path = `${overflow}/${entry.name}.md`
   const body = renderTemplate('export/pointer.md.hbs', { path, role: entry.role.name }).trim()

@@ -1,11 +1,11 @@
 // Edits the crew's section in a user-owned file. All other bytes are preserved, whatever the encoding.
-import { blankMark, hostOf, isSameText, whyNotReplaceable, withChecksum } from './checksum.ts'
+import { hostOf, isSameText, unhashedMark, whyNotReplaceable, withChecksum } from './checksum.ts'
 
 const BEGIN = /<!-- agentcrew:begin\b/g
 const END = /<!-- agentcrew:end -->/g
 
 export function sectionOf(host: string, path: string, body: string): string {
-  const begin = `<!-- agentcrew:begin ${blankMark(host)} Once you edit this section, export leaves it alone. -->`
+  const begin = `<!-- agentcrew:begin ${unhashedMark(host)} Once you edit this section, export leaves it alone. -->`
   // Escape anything in a role's description that looks like a marker.
   return withChecksum(
     path,

@@ -102,7 +102,7 @@ function* setBits(set: bigint): Generator<number> {
  * `matchesGlobs` treats any name as a possible folder, so `src/cart.ts` would overlap a glob for all CSS files. So a name
  * with an extension counts as a file, unless the checkout or a scope has a folder of that name.
  */
-export function fileTest(root: string, tickets: Scoped[]): IsFile {
+export function createIsFile(root: string, tickets: Scoped[]): IsFile {
   const folders = new Set<string>()
   for (const pattern of tickets.flatMap(({ scope }) => scope).map(patternOf)) {
     for (const { index } of pattern.matchAll(/\//g)) folders.add(pattern.slice(0, index))

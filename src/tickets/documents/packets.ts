@@ -4,7 +4,7 @@ import { pathsWhere } from '../../engine/state/changes.ts'
 import type { Event } from '../../engine/state/events.ts'
 import type { Change, Changes, Task } from '../../engine/state/state.ts'
 import { USER } from '../../system/senders.ts'
-import { partsOf, pointsOf } from './report-parts.ts'
+import { listItemsOf, partsOf } from './report-parts.ts'
 
 export interface FileUse {
   path: string
@@ -70,7 +70,7 @@ export function handOffsOf(task: Task, events: Event[], { lead, documents, given
       const written = pathsWhere(changes, ({ after }, path) => !step?.judge && before[path]?.after !== after)
       const unused = files.filter((line) => !notePurpose(line, written, purposes))
       const rest = step?.judge ? unused : [...unused, ...blocking, ...suggestions]
-      const issues = verdict === 'pass' || blocking.length ? blocking : pointsOf(notes)
+      const issues = verdict === 'pass' || blocking.length ? blocking : listItemsOf(notes)
       add(at, by, {
         run,
         to: verdict === 'blocked' ? USER : '',

@@ -31,7 +31,7 @@ export function partsOf(body: string): ReportParts {
 }
 
 /** Returns the list items in `text`, or the whole text as one item if it has no list. */
-export function pointsOf(text: string): string[] {
+export function listItemsOf(text: string): string[] {
   const items = outerTokens(text).flatMap((token) => (token.type === 'list' ? pointsIn(token) : []))
   return items.length || !text ? items : [text]
 }

@@ -12,7 +12,7 @@ import { readChecklists } from './checklists/read.ts'
 import { findMarkdown } from './files.ts'
 import { IdSet } from './ids.ts'
 import { findMisspelledKeys } from './misspelled-keys.ts'
-import { fileTest, overlapsAmong } from './overlap.ts'
+import { createIsFile, overlapsAmong } from './overlap.ts'
 import { missingParts } from './required.ts'
 import { type ParsedTicket, parseTicketFile } from './ticket-file.ts'
 
@@ -72,7 +72,7 @@ export function readTicketTree(
     if (id && ownerOf(id) === draft) tickets.push({ ...task, document, rank: 1 })
   }
   const delivered = new IdSet([...known, ...ticked])
-  const overlaps = disjoint ? overlapsAmong(tickets, (id) => delivered.has(id), fileTest(root, tickets)) : []
+  const overlaps = disjoint ? overlapsAmong(tickets, (id) => delivered.has(id), createIsFile(root, tickets)) : []
   for (const cycle of cyclesOf(tickets)) problems.push(cycleProblem(cycle, ownerOf))
   for (const { id, message } of overlaps) problems.push(ownerOf(id).at('scope', message))
   const ranks = ranksOf(tickets)

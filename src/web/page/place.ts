@@ -15,7 +15,7 @@ function useKey(name: string): string {
 }
 
 /** Like `useState`. A link to the view starts from `initial` again. */
-export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
+export function useHistoryState<T>(name: string, initial: T): [T, (value: T) => void] {
   const key = useKey(name)
   const [, rerender] = useState<object>()
   const keep = (value: T): void => {
@@ -26,7 +26,7 @@ export function useKept<T>(name: string, initial: T): [T, (value: T) => void] {
 }
 
 /** Keeps the scroll position of a box, or of the page. On a first visit it is `start`. */
-export function useKeptScroll(
+export function useScrollRestoration(
   name: string,
   find: () => HTMLElement,
   start = (_: HTMLElement): Position => ({ left: 0, top: 0 }),

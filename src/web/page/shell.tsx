@@ -5,7 +5,7 @@ import { PageContext } from './hooks.ts'
 import { type Live, useLive } from './live.ts'
 import { Empty, Heading, LoadingView } from './parts/common.tsx'
 import { TextWithCode } from './parts/markdown.tsx'
-import { useKeptScroll } from './place.ts'
+import { useScrollRestoration } from './place.ts'
 import { hrefOf, useRoute } from './route.ts'
 import { ThemeSwitch } from './theme.tsx'
 import { ActivityView } from './views/activity.tsx'
@@ -120,7 +120,7 @@ export function Shell(): VNode {
 }
 
 function KeptInPlace({ children }: { children: VNode }): VNode {
-  useKeptScroll('page', () => document.documentElement)
+  useScrollRestoration('page', () => document.documentElement)
   return children
 }
 

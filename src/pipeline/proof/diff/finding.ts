@@ -55,7 +55,7 @@ export function groupBy<T, K>(items: T[], keyOf: (item: T) => K): Map<K, T[]> {
 }
 
 /** Each finding needs a reason and goes into the commit, so of a kind with many, the rest become one. */
-export function bounded(findings: ProofFinding[]): ProofFinding[] {
+export function capFindings(findings: ProofFinding[]): ProofFinding[] {
   const distinct = [...new Map(findings.map((finding) => [finding.id, finding])).values()]
   return [...groupBy(distinct, ({ kind }) => kind)].flatMap(([kind, all]) => {
     const rest = all.slice(MAX.findingsOfKind)

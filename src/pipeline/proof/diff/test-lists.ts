@@ -59,7 +59,7 @@ export function compareLists(before: TestResult[], after: TestResult[], touched:
 }
 
 /** The new tests that pass on the base's code. `onBase` are the results of that trial. */
-export function findIdleTests(
+export function findTestsPassingOnBase(
   { before, after, onBase }: Record<'before' | 'after' | 'onBase', TestResult[]>,
   touched: string[],
 ): TestResult[] {

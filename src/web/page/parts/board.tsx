@@ -3,7 +3,7 @@ import type { TaskSummary } from '../../../api/types.ts'
 import { boardsOf, type Column, type FlowBoard } from '../columns.ts'
 import { cost } from '../format.ts'
 import { usePage } from '../hooks.ts'
-import { useKept } from '../place.ts'
+import { useHistoryState } from '../place.ts'
 import { hrefOf } from '../route.ts'
 import { assigneeOf, stateOfTask, toneOf } from '../states.ts'
 import { Elapsed, Empty, More, Status } from './common.tsx'
@@ -54,7 +54,7 @@ export function Board({ depth, isBrief, filter = () => true }: BoardProps): VNod
 
 function BoardColumn({ flow, column, depth }: { flow: string; column: Column; depth: number }): VNode {
   const { name, kind, tasks } = column
-  const [shown, setShown] = useKept(`${flow} ${kind} ${name}`, depth)
+  const [shown, setShown] = useHistoryState(`${flow} ${kind} ${name}`, depth)
   return (
     <div class="column" data-kind={kind} data-empty={!tasks.length}>
       <p class="label">

@@ -5,7 +5,7 @@ import type { TaskSummary } from '../../../api/types.ts'
 import { wavesOf } from '../../../engine/tasks/graph.ts'
 import { CARD, type Layout, layOut } from '../../../tickets/graph/layout.ts'
 import { activeFirst } from '../columns.ts'
-import { type Position, useKept, useKeptScroll } from '../place.ts'
+import { type Position, useHistoryState, useScrollRestoration } from '../place.ts'
 import { hrefOf } from '../route.ts'
 import { hasEnded, stateOfTask, toneOf } from '../states.ts'
 import { Empty, Status } from './common.tsx'
@@ -31,14 +31,14 @@ function Viewport({ name, tasks, layout }: GraphProps & { layout: Layout }): VNo
   const { width, height, cards } = layout
   const canvas = useRef<HTMLDivElement>(null)
   const box = (): HTMLElement => canvas.current?.parentElement as HTMLElement
-  const [zoom, setZoom] = useKept(`${name} zoom`, 1)
+  const [zoom, setZoom] = useHistoryState(`${name} zoom`, 1)
   /** The point of the drawing that stays in the middle when the zoom changes. */
   const middle = useRef<{ x: number; y: number }>(undefined)
   const centredOn = (x: number, y: number): Position => ({
     left: x * zoom - box().clientWidth / 2,
     top: y * zoom - box().clientHeight / 2,
   })
-  useKeptScroll(name, box, () => {
+  useScrollRestoration(name, box, () => {
     const first = activeFirst(tasks.filter((task) => !hasEnded(task)))[0] ?? tasks[0]
     const { x = 0, y = 0 } = cards.get(first?.id ?? '') ?? {}
     return centredOn(x + CARD.width / 2, y + CARD.height / 2)

@@ -3,8 +3,8 @@ import {
   countOmitted,
   describeEnding,
   type EndingView,
+  endingNotes,
   type NewsView,
-  notesOn,
   summarizeNews,
 } from '../../../activity/news.ts'
 import { post } from '../api-client.ts'
@@ -80,7 +80,7 @@ function Ending({ task }: { task: EndingView }): VNode {
       <p class="muted">
         <TextWithCode text={sanitizeText(task.summary)} />
       </p>
-      {notesOn(task).map((note) => (
+      {endingNotes(task).map((note) => (
         <p class="note">
           <TextWithCode text={sanitizeText(note)} />
         </p>

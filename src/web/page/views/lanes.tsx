@@ -4,7 +4,7 @@ import { cost, formatTime } from '../format.ts'
 import { usePage } from '../hooks.ts'
 import { Choice, Heading, More, RunTime, Section, Status } from '../parts/common.tsx'
 import { LaneChart } from '../parts/lanes.tsx'
-import { useKept } from '../place.ts'
+import { useHistoryState } from '../place.ts'
 import { hrefOf } from '../route.ts'
 import { assigneeOf, stateOfRun } from '../states.ts'
 
@@ -20,7 +20,7 @@ const RUNS_SHOWN = { first: 40, more: 200 }
 export function LanesView({ subject }: { subject: string }): VNode {
   const span = SPANS.find(({ name }) => name === subject) ?? SPANS[2]
   const { runs: listed, totals } = usePage().snapshot
-  const [shown, setShown] = useKept('runs', RUNS_SHOWN.first)
+  const [shown, setShown] = useHistoryState('runs', RUNS_SHOWN.first)
   const newest = listed.toReversed()
   const runs = [...newest.filter(({ ended }) => !ended), ...newest.filter(({ ended }) => ended).slice(0, shown)]
   return (

@@ -29,10 +29,14 @@ export interface Moment {
   screenshots?: string[]
 }
 
-export type Story = TaskDefinition &
+export type TaskHistory = TaskDefinition &
   TaskView & { proof: ProofView | null; cost: Usage; refusals: Refusal[]; history: Moment[] }
 
-export function storyOf(crew: Crew, id: string, events = crew.journal.eventsOf(requireTask(crew.state, id))): Story {
+export function taskHistoryOf(
+  crew: Crew,
+  id: string,
+  events = crew.journal.eventsOf(requireTask(crew.state, id)),
+): TaskHistory {
   const view = taskView(crew, id)
   const history = events.flatMap((event) => {
     const description = describeEvent(event)
@@ -152,8 +156,8 @@ function describeEvidence({ commands, omitted_commands: omitted, screenshots = [
   ]
 }
 
-export function describeStory(story: Story): string {
-  const { id, title, flow, domain, cards = {}, tags, needs, scope, deliverable, body, cost, history } = story
+export function describeTaskHistory(task: TaskHistory): string {
+  const { id, title, flow, domain, cards = {}, tags, needs, scope, deliverable, body, cost, history } = task
   const titles = Object.entries(cards).map(([role, card]) => `${card.title} (${role})`)
   const facts = Object.entries({ flow, domain, cards: titles, tags, needs, scope, deliverable }).map(([key, value]) => [
     key,
@@ -165,19 +169,19 @@ export function describeStory(story: Story): string {
   }
   const head = [
     `${id}: ${title}`,
-    describeProgress(story),
+    describeProgress(task),
     ...facts.flatMap(([key, value]) => (value ? `${key}: ${value}` : [])),
   ]
   return [
     [...head, `cost: ${describeUsage(cost)}`].join('\n'),
-    story.proof &&
+    task.proof &&
       [
         'Proof:',
-        ...story.proof.summary.map((line) => `- ${line}`),
-        ...story.proof.judges.flatMap(({ screenshots }) => screenshots.map((path) => `  ${path}`)),
+        ...task.proof.summary.map((line) => `- ${line}`),
+        ...task.proof.judges.flatMap(({ screenshots }) => screenshots.map((path) => `  ${path}`)),
       ].join('\n'),
     body,
-    describeRefusals(story.refusals),
+    describeRefusals(task.refusals),
     history.map(moment).join('\n'),
   ]
     .filter(Boolean)
