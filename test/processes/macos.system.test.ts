@@ -35,6 +35,7 @@ test('with ps in the place of /proc, a role is revived, a task lands, and stop e
     await crew.ok('report', run, '--verdict', 'pass')
   }
   await crew.ended()
+  await crew.parked()
   expect([crew.committed(), isRunning(crew.read('../daemon'))]).toEqual([['src/cart.js'], true])
   await crew.ok('stop')
   expect([await remains(crew), isRunning(crew.read('../daemon')), crew.errors()]).toEqual([[], false, ''])

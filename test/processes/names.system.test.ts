@@ -36,6 +36,7 @@ test('the project and its folder have names that mean something to tmux or a she
     await crew.ok('report', run, '--verdict', 'pass')
   }
   await crew.ended()
+  await crew.parked()
   expect(crew.committed()).toEqual(['src/TASK-1.js'])
   await crew.ok('stop')
   expect(await remains(crew)).toEqual([])
