@@ -18,7 +18,7 @@ async function stuckBuilder({ hangs = 1, ...options } = {}) {
   const crew = await headlessCrew({
     files: { 'linger.sh': `${SETSID} sleep 1000 >/dev/null 2>&1 &\n` },
     // In the sandbox, a command's children end with it.
-    config: { sandbox: { outside: ['sh linger.sh'] } },
+    config: { sandbox: { outside: ['sh linger.sh'] }, commands: {}, checks: { allow_unverified: true } },
     roles: { dev: options.dev },
     parts: {
       async *build(cue, { edit }) {

@@ -8,14 +8,25 @@ import { Script } from 'node:vm'
 
 const dist = process.argv[2]
 
-/** V8 checks only the length of the source, so a copy of the package that a test has edited must not use the cache. */
+/**
+ * V8 checks only the length of the source, so a copy of the package that a test has edited must not use the cache.
+ * These programs end before the optimising compiler has paid for itself. It is on only while a file loads, because V8
+ * rejects a cache that was made with other flags.
+ */
 const LOADER = `const Module = require('node:module')
+const { setFlagsFromString } = require('node:v8')
 const compile = Module.prototype._compile
+let depth = 0
 Module.prototype._compile = function (source, filename) {
   if (require('node:path').dirname(filename) !== ${JSON.stringify(dist)}) return compile.call(this, source, filename)
   const cachedData = require('node:fs').readFileSync(filename + '.cache')
-  const script = new (require('node:vm').Script)(Module.wrap(source), { filename, cachedData })
-  return script.runInThisContext()(this.exports, Module.createRequire(filename), this, filename, __dirname)
+  if (!depth++) setFlagsFromString('--turbofan')
+  try {
+    const script = new (require('node:vm').Script)(Module.wrap(source), { filename, cachedData })
+    return script.runInThisContext()(this.exports, Module.createRequire(filename), this, filename, __dirname)
+  } finally {
+    if (!--depth) setFlagsFromString('--no-turbofan')
+  }
 }
 `
 writeFileSync(join(dist, 'precompiled.cjs'), LOADER)
