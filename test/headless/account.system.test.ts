@@ -82,7 +82,11 @@ test.each([
   expect([...errors]).toEqual(['rate_limit', 'billing_error'])
   error = undefined
   await crew.ok('answer', id, 'yes')
-  await crew.until('the report', () => crew.events('run.complete').length)
+  const hasReported = () => crew.events('run.complete').length
+  // That second turn may have got its error before the answer, and be heard of only after it.
+  await crew.until('the report', () => hasReported() || Object.keys(crew.state().asks).length)
+  for (const late of Object.keys(crew.state().asks)) await crew.ok('answer', late, 'yes')
+  await crew.until('the report', hasReported)
   expect(crew.events('run.complete')[0]).toMatchObject({ run: 'TASK-1.build.1', verdict: 'pass' })
 })
 
