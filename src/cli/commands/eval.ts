@@ -5,8 +5,8 @@ import { describePlan, describeResults, describeSelection } from '../../eval/des
 import { type EvalOptions, planEval, runEval, withEval } from '../../eval/eval.ts'
 import { resultsOf } from '../../eval/results.ts'
 import { BadInput, JobFailed } from '../../system/errors.ts'
+import { STOP_SIGNALS } from '../../system/interrupt.ts'
 import { EVAL_DEFAULTS, readFlag } from '../flags.ts'
-import { STOP_SIGNALS } from '../interrupt.ts'
 import { hasTerminal, print, printError, show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 

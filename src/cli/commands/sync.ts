@@ -11,7 +11,7 @@ import type { Plan } from '../../setup/scaffold/plan.ts'
 import { planSync } from '../../setup/scaffold/sync.ts'
 import { watchConfig } from '../../setup/scaffold/watch.ts'
 import { UserError } from '../../system/errors.ts'
-import { abortOnSignals } from '../interrupt.ts'
+import { abortOnSignals } from '../../system/interrupt.ts'
 import { show, warn } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 

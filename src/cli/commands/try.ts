@@ -7,7 +7,7 @@ import { startServer } from '../../pipeline/serve/dev-server.ts'
 import { withTaskLane } from '../../pipeline/workspace/try-task.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { JobFailed } from '../../system/errors.ts'
-import { abortOnSignals } from '../interrupt.ts'
+import { abortOnSignals } from '../../system/interrupt.ts'
 import { print, printable, printError } from '../output.ts'
 import type { Invocation } from '../spec.ts'
 

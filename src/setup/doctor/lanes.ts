@@ -8,6 +8,7 @@ import { chooseTarget, tipOf } from '../../pipeline/target.ts'
 import { type Finding, failure, ok, warning } from '../../roles/requirements/finding.ts'
 import type { Crew } from '../../runtime/crew.ts'
 import { JobFailed, UserError } from '../../system/errors.ts'
+import { abortOnSignals } from '../../system/interrupt.ts'
 
 export function checkLanes(root: string, setup: Setup): Finding[] {
   if (Object.values(setup.flows).every(({ workspace }) => workspace === 'none')) return []
@@ -23,16 +24,15 @@ export async function checkInLane(crew: Crew): Promise<Finding> {
   const { root, setup } = crew
   const name = 'checks in a lane'
   // The commands run in a process group of their own, which Ctrl-C does not reach.
-  const interrupt = new AbortController()
-  process.once('SIGINT', () => interrupt.abort())
+  const signal = abortOnSignals('once', ['SIGINT'])
   try {
     const commit = await tipOf(root, await chooseTarget(root, setup))
-    const { failures, fault } = await checkBase(crew, commit, { signal: interrupt.signal }, true)
+    const { failures, fault } = await checkBase(crew, commit, { signal }, true)
     if (!failures.length) return ok(name, `set-up and the checks pass on ${commit.slice(0, 7)}`)
     const fix = fault?.advice ?? 'If they pass in your checkout, they depend on something there that is not committed.'
     return failure(name, failures.map(describeFailure).join('\n'), fix)
   } catch (error) {
-    if (interrupt.signal.aborted) throw new JobFailed('Interrupted.')
+    if (signal.aborted) throw new JobFailed('Interrupted.')
     if (!(error instanceof UserError)) throw error
     return failure(name, error.message, error.next ?? 'Mend that, and run this again.')
   }

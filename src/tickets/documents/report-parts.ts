@@ -25,18 +25,18 @@ export function partsOf(body: string): ReportParts {
       part = (Object.keys(HEADINGS) as Part[]).find((name) => HEADINGS[name].test(words))
     }
     if (!part) parts.notes += token.raw
-    else if (token.type !== 'heading') parts[part].push(...pointsIn(token))
+    else if (token.type !== 'heading') parts[part].push(...listItemsIn(token))
   }
   return { ...parts, notes: parts.notes.trim() }
 }
 
 /** Returns the list items in `text`, or the whole text as one item if it has no list. */
 export function listItemsOf(text: string): string[] {
-  const items = outerTokens(text).flatMap((token) => (token.type === 'list' ? pointsIn(token) : []))
+  const items = outerTokens(text).flatMap((token) => (token.type === 'list' ? listItemsIn(token) : []))
   return items.length || !text ? items : [text]
 }
 
-function pointsIn(token: Token): string[] {
+function listItemsIn(token: Token): string[] {
   // Ticked items are acceptance rows that were met, not findings.
   const items = token.type === 'list' ? (token as Tokens.List).items.filter(({ checked }) => !checked) : undefined
   const texts = (items?.map(({ text }) => text) ?? [token.raw]).map((text) => text.trim())
