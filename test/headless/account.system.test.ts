@@ -84,8 +84,9 @@ test.each([
   await crew.ok('answer', id, 'yes')
   const hasReported = () => crew.events('run.complete').length
   // That second turn may have got its error before the answer, and be heard of only after it.
-  await crew.until('the report', () => hasReported() || Object.keys(crew.state().asks).length)
-  for (const late of Object.keys(crew.state().asks)) await crew.ok('answer', late, 'yes')
+  const lateAsk = () => Object.values(crew.state().asks).find(({ kind }) => kind === 'errors')
+  await crew.until('the report', () => hasReported() || lateAsk())
+  if (!hasReported()) await crew.ok('answer', lateAsk().id, 'yes')
   await crew.until('the report', hasReported)
   expect(crew.events('run.complete')[0]).toMatchObject({ run: 'TASK-1.build.1', verdict: 'pass' })
 })

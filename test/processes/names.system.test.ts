@@ -69,8 +69,9 @@ test("a second clone's crew on the same server is a crew of its own", async () =
   crew.git('clone', '-q', '.', clone)
   prepareThrowawayHome(crew.home, crew.env.ANTHROPIC_BASE_URL, [crew.dir, clone])
   try {
-    const [, { roles }] = await Promise.all([crew.ok('launch', '--detach'), crew.json('-C', clone, 'launch')])
-    const other = roles.find(({ name }) => name === 'dev')
+    const launches = await Promise.all([crew.run('launch', '--detach'), crew.run('-C', clone, 'launch', '--json')])
+    expect(launches).toMatchObject([{ code: 0 }, { code: 0 }])
+    const other = JSON.parse(launches[1].stdout).roles.find(({ name }) => name === 'dev')
     expect((await sessions(crew)).sort()).toEqual([other.session, sessionOf(crew, 'dev')].sort())
 
     await crew.ok('stop', '--force', '--purge')

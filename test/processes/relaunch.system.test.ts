@@ -81,7 +81,10 @@ test('several launches at once start each role once, and a later one changes not
       },
     },
   })
-  const launches = await Promise.all([1, 2, 3, 4].map(() => crew.json('launch')))
+  // Each is a process of its own, or they could not overtake each other at every point.
+  const results = await Promise.all([1, 2, 3, 4].map(() => crew.run('launch', '--json')))
+  expect(results).toMatchObject(Array(4).fill({ code: 0 }))
+  const launches = results.map(({ stdout }) => JSON.parse(stdout))
   expect(await crew.ok('launch')).toContain('The crew is running. Ready: teamlead, dev.')
   const pids = ['teamlead', 'dev'].map(crew.pid)
   for (const { roles } of launches) expect(roles.flatMap(({ pid }) => pid ?? [])).toEqual(pids)
