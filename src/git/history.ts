@@ -1,8 +1,8 @@
 // Commits and refs.
 import { existsSync } from 'node:fs'
 import { git, gitRecords, tryGit } from './git.ts'
-import { locateInRepository } from './root.ts'
-import { commitOf, gitPath } from './trees.ts'
+import { gitFolderOf, locateInRepository } from './root.ts'
+import { commitOf } from './trees.ts'
 
 export const TASK_TRAILER = 'Crew-Task'
 export const RUN_TRAILER = 'Crew-Run'
@@ -24,9 +24,8 @@ export async function currentBranch(root: string): Promise<string | undefined> {
   return (await tryGit(root, ['symbolic-ref', '--quiet', 'HEAD'])).stdout.trim() || undefined
 }
 
-export async function operationInProgress(root: string): Promise<string | undefined> {
-  const folder = await gitPath(root, '.')
-  return Object.entries(OPERATIONS).find(([name]) => existsSync(`${folder}/${name}`))?.[1]
+export function operationInProgress(root: string): string | undefined {
+  return Object.entries(OPERATIONS).find(([name]) => existsSync(`${gitFolderOf(root)}/${name}`))?.[1]
 }
 
 export async function hasIdentity(root: string): Promise<boolean> {

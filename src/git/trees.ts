@@ -137,8 +137,12 @@ export async function stage(root: string, versions: Versions, index?: string): P
   if (kept.length) await git(top, ['update-index', '--replace', '-z', '--index-info'], { index, input: kept.join('') })
 }
 
-export function treeIn(root: string, commit: string): Promise<string> {
-  return git(root, ['rev-parse', `${commit}^{tree}`])
+const knownTrees = new Map<string, string>()
+
+/** `commit` must be an id and not a name, since its tree is remembered. */
+export async function treeIn(root: string, commit: string): Promise<string> {
+  if (!knownTrees.has(commit)) knownTrees.set(commit, await git(root, ['rev-parse', `${commit}^{tree}`]))
+  return knownTrees.get(commit) as string
 }
 
 export function treeWith(root: string, base: string | null, versions: Versions): Promise<string> {

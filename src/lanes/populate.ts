@@ -36,7 +36,7 @@ export function populateLane(
   const { root } = crew
   const populate = async (): Promise<Failure | undefined> => {
     await withLaneFilesLock(root, lane, () => checkOutIn(crew, lane, commit, options.strays))
-    const failure = options.skipsSetUp ? undefined : await setUp(crew, lane, options)
+    const failure = options.skipsSetUp ? undefined : await setUp(crew, lane, commit, options)
     if (options.strays) await recordSetUpOutput(lane, commit)
     return failure
   }

@@ -1,7 +1,7 @@
 // Runs `commands.setup` in a lane, unless none of its inputs have changed since the last run.
 
 import { basename, dirname } from 'node:path'
-import { git, gitRecords, tryGit } from '../git/git.ts'
+import { gitRecords, tryGit } from '../git/git.ts'
 import { locateInRepository } from '../git/root.ts'
 import { editsInSubmodules } from '../git/submodules.ts'
 import { listTree, objectOf, type Versions, versionsOnDisk } from '../git/trees.ts'
@@ -23,12 +23,12 @@ import { removeUntracked, untrackedExcept } from './untracked.ts'
 /** By path from the lane's top: a file's version, or the names in a folder. */
 type Contents = Map<string, string>
 
-export async function setUp(crew: Crew, lane: Lane, options: RunOptions): Promise<Failure | undefined> {
+export async function setUp(crew: Crew, lane: Lane, commit: string, options: RunOptions): Promise<Failure | undefined> {
   const { root, setup } = crew
   const command = setup.commands.setup
   const { setUp: last, copied = [] } = readRecord(lane)
   const copies = copied.map(locateInRepository(root).toTop)
-  const files = await listTree(lane.top, 'HEAD')
+  const files = await listTree(lane.top, commit)
   const contents = contentsOf(lane, files, copies)
   // With no command, the lane has the dependencies that the user has.
   const stamp = command ?? dependencyFingerprint(root, process.env, await findDependencies(root, process.env))
@@ -48,8 +48,7 @@ export async function setUp(crew: Crew, lane: Lane, options: RunOptions): Promis
   const fit = isWarm ? 'yes' : await copyInstalled(crew, lane, files)
   await ensureVenv(root, lane.top, process.env, command ?? undefined)
   // As `git worktree add` does, which also goes on if the hook fails.
-  const head = await git(lane.top, ['rev-parse', 'HEAD'])
-  await runHook(crew, lane, { name: 'post-checkout', args: ['0'.repeat(head.length), head, '1'] }, options)
+  await runHook(crew, lane, { name: 'post-checkout', args: ['0'.repeat(commit.length), commit, '1'] }, options)
 
   let failure: Failure | undefined
   const install = async (): Promise<void> => {

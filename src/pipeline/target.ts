@@ -21,29 +21,26 @@ export async function chooseTarget(root: string, { delivery }: Setup): Promise<s
   )
 }
 
-export async function tipOf(root: string, target: string): Promise<string> {
-  // A name such as main~1 would be read as a commit.
-  const tip = /[~^:]|@\{/.test(target) ? null : await commitOf(root, target)
-  if (tip) return tip
-  const name = shortName(target)
-  if (target !== (await currentBranch(root)))
-    throw new BadInput(`There is no branch ${name} to land on.`, 'Make it with `git branch`.')
-  throw new BadInput(`${name} has no commit yet, and tickets start from one.`, 'Commit what you have.')
-}
-
 /** The tip of `target`, or null if that is checked out and has no commit yet. */
 export async function parentOn(root: string, target: string): Promise<string | null> {
-  const isUnborn = target === (await currentBranch(root)) && !(await commitOf(root))
-  return isUnborn ? null : tipOf(root, target)
+  // A name such as main~1 would be read as a commit.
+  const tip = /[~^:]|@\{/.test(target) ? null : await commitOf(root, target)
+  if (tip || target === (await currentBranch(root))) return tip
+  throw new BadInput(`There is no branch ${shortName(target)} to land on.`, 'Make it with `git branch`.')
 }
 
-/** Throws if no commit can be made on `target` now. */
-export async function requireCanCommit(root: string, target: string): Promise<void> {
+export async function tipOf(root: string, target: string): Promise<string> {
+  const tip = await parentOn(root, target)
+  if (tip) return tip
+  throw new BadInput(`${shortName(target)} has no commit yet, and tickets start from one.`, 'Commit what you have.')
+}
+
+/** Throws if the user is in the middle of a merge, a rebase or the like on `target`. */
+export async function requireNoOperation(root: string, target: string): Promise<void> {
   // A rebase of the target detaches HEAD, and would undo a commit that was made meanwhile.
   const dir = (await currentBranch(root)) ? await checkedOutAt(root, target) : root
-  const operation = dir && (await operationInProgress(dir))
+  const operation = dir && operationInProgress(dir)
   if (operation) throw new JobFailed(`A ${operation} is in progress in the checkout.`, 'Finish or abort it first.')
-  await requireIdentity(root)
 }
 
 export async function requireIdentity(root: string): Promise<void> {

@@ -56,7 +56,7 @@ export async function fastForwardToRemote(root: string, setup: Setup, target: st
   }
   const holder = await checkedOutAt(root, target)
   // A rebase of the branch detaches HEAD, and fails at its end if the branch has moved.
-  const operation = await operationInProgress(holder ?? root)
+  const operation = operationInProgress(holder ?? root)
   const behind = `Your ${name} stays behind ${remote}/${name}`
   if (operation) return `${behind}, since a ${operation} is in progress.`
   const { ok, stderr } = holder

@@ -17,7 +17,7 @@ import { rebase } from '../branch/rebase.ts'
 import { cacheChecks, cachedChecks } from '../check/base.ts'
 import { featuresOf } from '../extension.ts'
 import type { JobContext } from '../job.ts'
-import { parentOn, requireCanCommit, requireNoOverwrite, updateCheckout } from '../target.ts'
+import { parentOn, requireIdentity, requireNoOperation, requireNoOverwrite, updateCheckout } from '../target.ts'
 import { checkPreconditions, verifyChange } from './gates.ts'
 import { generatedFiles, isOverwritten } from './generated-files.ts'
 
@@ -47,7 +47,8 @@ async function tryLanding(context: JobContext, run: Run): Promise<RunResult | un
   const blocker = await checkPreconditions(context, run, parent)
   if (blocker) return blocker
   if (parent && parent !== base) return rebase(context, run, parent)
-  await requireCanCommit(root, branch)
+  await requireNoOperation(root, branch)
+  await requireIdentity(root)
   const verified = await verifyChange(context, run)
   // Checks and hooks take time, in which the user may have committed or begun a merge.
   if ((await commitOf(root, branch)) !== parent) return undefined
@@ -61,7 +62,7 @@ async function tryLanding(context: JobContext, run: Run): Promise<RunResult | un
     [parent],
     message,
   )
-  await requireCanCommit(root, branch)
+  await requireNoOperation(root, branch)
   const overwritten = [...generated].filter(([path]) => isOverwritten(context.crew, path))
   await requireNoOverwrite(root, branch, parent, new Map([...versionsOf(changes, 'after'), ...overwritten]), taken)
   const refusal = context.commit((d) => recordLandingIntent(d, run, tree, { commit, parent, branch }))
