@@ -5,7 +5,7 @@ import { describePlan, describeResults, describeSelection } from '../../eval/des
 import { type EvalOptions, planEval, runEval, withEval } from '../../eval/eval.ts'
 import { resultsOf } from '../../eval/results.ts'
 import { BadInput, JobFailed } from '../../system/errors.ts'
-import { STOP_SIGNALS } from '../../system/interrupt.ts'
+import { abortOnSignals } from '../../system/interrupt.ts'
 import { EVAL_DEFAULTS, readFlag } from '../flags.ts'
 import { hasTerminal, print, printError, show } from '../output.ts'
 import type { Invocation } from '../spec.ts'
@@ -27,10 +27,7 @@ export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
   }
   const user = await asUser(openCrew(cwd), 'run an eval')
   const log = flags.json ? printError : print
-  const interrupted = new AbortController()
-  const interrupt = (): void => interrupted.abort()
-  const { signal } = interrupted
-  for (const name of STOP_SIGNALS) process.on(name, interrupt)
+  const signal = abortOnSignals('on')
   try {
     await withEval({ user, signal, log }, async (context) => {
       const plan = await planEval(context, options)
@@ -51,8 +48,6 @@ export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
     // Ctrl-C also ends whichever program is running, which then fails in its own way.
     if (signal.aborted || (error as Error).name === 'ExitPromptError') throw new JobFailed('Interrupted.', RESUME)
     throw error
-  } finally {
-    for (const name of STOP_SIGNALS) process.off(name, interrupt)
   }
 }
 

@@ -7,8 +7,7 @@ import {
   ticketCapacity,
   untrackedFindings,
 } from '../../engine/issues/issue-status.ts'
-import type { Tracker } from '../../engine/setup/setup.ts'
-import { enabledRoles, type Role } from '../../engine/setup/setup.ts'
+import { enabledRoles, type Role, type Tracker } from '../../engine/setup/setup.ts'
 import type { TrackedIssue, TrackerError } from '../../engine/state/intake.ts'
 import { openTasks, requireTask } from '../../engine/state/select.ts'
 import { endTask } from '../../engine/tasks/steering.ts'

@@ -16,14 +16,12 @@ import { laneNamed, laneOf } from '../../lanes/paths.ts'
 import { populateLane } from '../../lanes/populate.ts'
 import { mayShareServices } from '../../lanes/services.ts'
 import { tryReconcile } from '../../runtime/reconcile.ts'
-import type { PortHolder } from '../../system/ports.ts'
-import { isListening, portHolder } from '../../system/ports.ts'
+import { isListening, type PortHolder, portHolder } from '../../system/ports.ts'
 import { logTo } from '../check/run-checks.ts'
 import { excerpt } from '../excerpt.ts'
 import type { JobContext } from '../job.ts'
 import { allowancesFor, sandboxAdvice } from '../sandbox-advice.ts'
-import type { Server } from './dev-server.ts'
-import { startServer } from './dev-server.ts'
+import { type Server, startServer } from './dev-server.ts'
 
 /** Returns a result only if the server cannot be provided. */
 export async function serve(context: JobContext, run: Run): Promise<RunResult | undefined> {

@@ -16,6 +16,7 @@ import { packagePath } from '../../package.ts'
 import { missingPrograms } from '../../roles/requirements/machine.ts'
 import { BadInput, JobFailed } from '../../system/errors.ts'
 import { writeFile } from '../../system/files.ts'
+import { STOP_SIGNALS } from '../../system/interrupt.ts'
 import { freePort } from '../../system/ports.ts'
 import { runProgram } from '../../system/program.ts'
 import { watchTicks } from '../../system/ticks.ts'
@@ -38,7 +39,6 @@ export interface ProjectOverrides {
 export class Interrupted extends JobFailed {}
 
 const IDLE_TIMEOUT_MS = 90_000
-const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP']
 
 export async function withDemoCrew<T>(
   agent: PaneAgentName,
@@ -65,7 +65,7 @@ export async function withDemoCrew<T>(
   }
   const interrupted = new AbortController()
   const interrupt = (): void => interrupted.abort()
-  for (const signal of SIGNALS) process.on(signal, interrupt)
+  for (const signal of STOP_SIGNALS) process.on(signal, interrupt)
   const cli = packagePath('dist', 'cli.js')
   let server: ChildProcess | undefined
   const demo: DemoCrew = {
@@ -95,7 +95,7 @@ export async function withDemoCrew<T>(
     await demo.agentcrew('stop', '--force', '--purge').catch(() => {})
     model.close()
     rmSync(base, { recursive: true, force: true, maxRetries: 10 })
-    for (const signal of SIGNALS) process.off(signal, interrupt)
+    for (const signal of STOP_SIGNALS) process.off(signal, interrupt)
   }
 }
 
