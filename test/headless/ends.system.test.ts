@@ -2,7 +2,7 @@ import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { isAlive } from '../../src/system/process.ts'
-import { signal } from '../processes/machine.ts'
+import { kill, signal } from '../processes/machine.ts'
 import { bash, gate, report } from '../support/live.ts'
 import { SETSID } from '../support/processes.ts'
 import { forever, headlessCrew } from './crew.ts'
@@ -107,7 +107,7 @@ test.each([
   for (const [index, victims] of kills.entries()) {
     const living = await crew.hanging(index + 1)
     expect(crew.processes().filter(({ command }) => command === 'sleep 1000')).toHaveLength(1)
-    for (const pid of victims(living, crew)) signal(pid)
+    await kill(...victims(living, crew))
   }
   if (what.includes('everything')) await crew.ok('status')
   await crew.ended()
@@ -186,8 +186,9 @@ test('after `stop --force` or a reboot the next launch tries the run again, and 
   await crew.ok('launch', '--detach')
 
   await crew.hanging(2)
-  const before = crew.processes()
-  for (const name of ['SIGSTOP', 'SIGKILL']) for (const { pid } of before) signal(pid, name)
+  const before = crew.processes().map(({ pid }) => pid)
+  for (const pid of before) signal(pid, 'SIGSTOP')
+  await kill(...before)
   const record = join(crew.read('.git/agentcrew/launch-folder'), 'launch.json')
   writeFileSync(record, JSON.stringify({ ...JSON.parse(readFileSync(record, 'utf8')), boot: 'an earlier one' }))
   expect((await crew.status()).launched).toBe(false)

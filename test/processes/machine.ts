@@ -23,6 +23,12 @@ export function signal(pid, name = 'SIGKILL') {
   }
 }
 
+/** Kills them all at once, and waits until they are gone. A signal alone returns while its process still looks alive. */
+export async function kill(...pids) {
+  for (const pid of pids) signal(pid)
+  await until('the killed to be gone', () => !pids.some(isRunning))
+}
+
 /** The names of the sessions on the sandbox's server. */
 export async function sessions(box) {
   const { stdout } = await box.exec('tmux', ['-u', 'list-sessions', '-F', '#{session_name}'])
@@ -69,8 +75,7 @@ export async function powerCut(crew) {
     for (const pid of frozen) signal(pid, 'SIGSTOP')
     for (const { pid } of crew.processes()) frozen.add(pid)
   }
-  for (const pid of frozen) signal(pid)
-  await until('everything to be gone', () => ![...frozen].some(isRunning))
+  await kill(...frozen)
 }
 
 /** A terminal window that runs `argv`. It is a pane of a second private server, which the program is not told of. */
