@@ -28,7 +28,7 @@ export default defineConfig({
   test: {
     reporters: ['default', './scripts/count-reporter.mjs'],
     // Tests spend much of their time waiting, so this keeps two cores busy.
-    maxWorkers: 5,
+    maxWorkers: 4,
     projects: tiers.map((tier) => ({
       test: {
         ...tier,

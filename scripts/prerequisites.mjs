@@ -1,6 +1,6 @@
 // Installs what a fresh clone lacks, and says so first. It runs before any dependency exists, so it imports none.
 import { spawnSync } from 'node:child_process'
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 
@@ -81,7 +81,9 @@ export function needAgents() {
   const modules = join(folder, 'node_modules')
   const env = { HOME: modules, PATH: dirname(process.execPath) }
   const fails = (agent) => spawnSync(join(modules, '.bin', agent), ['--version'], { env }).status !== 0
-  if (matchesLockfile(folder) && !AGENTS.some(fails)) return
+  // Starting the four agents takes seconds, so that is tried only once, after the install.
+  const tried = join(modules, '.tried')
+  if (matchesLockfile(folder) && existsSync(tried)) return
   console.error('Installing the agents (about 1.2 GB) into test/agents/node_modules. Yours are not touched.')
   run(NPM_CI, folder)
   // These put the binaries in place. npm runs them or not, depending on its version and its settings.
@@ -89,6 +91,7 @@ export function needAgents() {
   run([process.execPath, 'node_modules/opencode-ai/postinstall.mjs'], folder)
   const broken = AGENTS.find(fails)
   if (broken) giveUp(`The agents were installed, but \`test/agents/node_modules/.bin/${broken} --version\` fails.`)
+  writeFileSync(tried, '')
 }
 
 export function needPrograms(programs) {

@@ -1,6 +1,6 @@
 // A crew of real Claude Code and Codex processes in real tmux. Only the model is scripted.
-import { existsSync } from 'node:fs'
-import { resolve } from 'node:path'
+import { appendFileSync, existsSync, writeFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { inject, onTestFinished } from 'vitest'
 import { startScriptedModel } from '../../src/agents/scripted/model.ts'
 import { crewTool, scriptOf } from '../../src/agents/scripted/roles.ts'
@@ -36,6 +36,12 @@ const editIn = (folder) =>
     if (existsSync(file_path)) yield { tool: 'Read', input: { file_path } }
     return yield { tool: 'Write', input: { file_path, content } }
   }
+
+/** A pane that waits for the model would otherwise spend up to a twentieth of a core on its spinner. */
+function stopAnimations({ CLAUDE_CONFIG_DIR, CODEX_HOME }) {
+  writeFileSync(join(CLAUDE_CONFIG_DIR, 'settings.json'), JSON.stringify({ prefersReducedMotion: true }))
+  appendFileSync(join(CODEX_HOME, 'config.toml'), '\n[tui]\nanimations = false\n')
+}
 
 /** Something that a script waits at until the test opens it. */
 export function gate() {
@@ -90,6 +96,7 @@ export async function liveCrew({ parts = {}, intercept = undefined, launch = tru
   })
   onTestFinished(() => model.close())
   Object.assign(base.env, prepareThrowawayHome(base.home, model.url, trusted ? [base.dir] : []))
+  if (!inject('asInstalled')) stopAnimations(base.env)
   const target = (role) => `=${base.state().roles[role].pane.session}:`
   const crew = {
     ...base,

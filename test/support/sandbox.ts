@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process'
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { setTimeout as delay } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { inject, onTestFinished } from 'vitest'
 import which from 'which'
@@ -131,13 +132,14 @@ function initRepository(box) {
   template.copyTo(gitDir)
 }
 
-/** Waits until `condition` gives something truthy, and returns that. */
+/** Waits until `condition` gives something truthy, and returns that. A costly one is asked less often. */
 export async function until(what, condition, timeout = inject('waitMs') ?? 90_000) {
   const deadline = Date.now() + timeout
   for (let pause = 5; Date.now() < deadline; pause = Math.min(pause + 2, 50)) {
+    const began = Date.now()
     const value = await condition()
     if (value) return value
-    await new Promise((resolve) => setTimeout(resolve, pause))
+    await delay(Math.max(pause, Math.min(3 * (Date.now() - began), 250)))
   }
   throw new Error(`Timed out waiting for ${what}`)
 }
