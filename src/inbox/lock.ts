@@ -55,17 +55,13 @@ export async function acquireLock(root: string, job: string, options: LockOption
   }
 }
 
-async function findOtherHolder(
-  folder: string,
-  own: string,
-  { onAbandoned }: LockOptions,
-): Promise<ProcessId | undefined> {
+async function findOtherHolder(folder: string, own: string, options: LockOptions): Promise<ProcessId | undefined> {
   for (const claim of listFolder(folder).map((name) => join(folder, name))) {
     // A claim that cannot be read has just been released.
     const holder = claim !== own && claim.endsWith('.json') ? readJson<ProcessId>(claim) : undefined
     if (!holder) continue
     if (isAlive(holder)) return holder
-    await onAbandoned?.(holder.pid)
+    await options.onAbandoned?.(holder.pid)
     rmSync(claim, { force: true })
   }
   return undefined

@@ -2,7 +2,7 @@
 
 import { rmSync } from 'node:fs'
 import { readJson, writePrivateFile } from '../system/files.ts'
-import { identifyProcess } from '../system/process.ts'
+import { identifyProcess, isAlive } from '../system/process.ts'
 import type { ProcessId } from '../system/process-id.ts'
 import { storePath } from './paths.ts'
 
@@ -24,6 +24,10 @@ export function clearSlot(root: string, slot: ProcessSlot): void {
 
 export function registeredProcess(root: string, slot: ProcessSlot): RegisteredProcess | undefined {
   return readJson<RegisteredProcess>(storePath(root, 'processes', slot))
+}
+
+export function isSlotTaken(root: string, slot: ProcessSlot): boolean {
+  return isAlive(registeredProcess(root, slot))
 }
 
 export function isRegistered(root: string, slot: ProcessSlot): boolean {

@@ -1,9 +1,8 @@
 // Removes the inbox while other processes, such as a dashboard, still read and write it.
 import { renameSync, rmSync } from 'node:fs'
 import { tryOr } from '../system/errors.ts'
-import { isAlive } from '../system/process.ts'
 import { inboxPath, storePath } from './paths.ts'
-import { registeredProcess, registerProcess } from './process-registry.ts'
+import { isSlotTaken, registerProcess } from './process-registry.ts'
 
 /** From now until `removeInbox` or the death of this process, no reconcile writes or starts anything. */
 export function beginPurge(root: string): void {
@@ -11,7 +10,7 @@ export function beginPurge(root: string): void {
 }
 
 export function isBeingPurged(root: string): boolean {
-  return isAlive(registeredProcess(root, 'purge'))
+  return isSlotTaken(root, 'purge')
 }
 
 /** Each folder is renamed first, so that nobody sees half of a journal or adds a file to a folder that is being emptied. */

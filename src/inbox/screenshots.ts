@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { readWithin } from '../system/files.ts'
 import { runFile } from './paths.ts'
-import { PRIVATE_FILE } from './permissions.ts'
+import { PRIVATE_FILE, PRIVATE_FOLDER } from './permissions.ts'
 
 type RunName = Parameters<typeof runFile>[0]
 
@@ -28,7 +28,7 @@ export function screenshotsOf(root: string, run: RunName): string[] {
 export function saveScreenshot(root: string, run: RunName, bytes: Buffer): string | undefined {
   const path = allPaths(run).find((one) => !existsSync(join(root, one)))
   if (!path || !isScreenshot(bytes)) return undefined
-  mkdirSync(dirname(join(root, path)), { recursive: true, mode: 0o700 })
+  mkdirSync(dirname(join(root, path)), PRIVATE_FOLDER)
   writeFileSync(join(root, path), bytes, { ...PRIVATE_FILE, flag: 'wx' })
   return path
 }

@@ -35,11 +35,10 @@ function progressOf(state: State): Progress {
   const task = running.find(({ lane }) => lane) ?? running[0]
   const run = task && (activeRunsOf(task)[0] ?? task.runs[0])
   if (task && run) {
-    const artifact = newestArtifact(task)
     return {
       phase: stepOf(task, run.step).phase,
       task: task.id,
-      active_artifact: artifact,
+      active_artifact: newestArtifact(task),
       iteration: run.attempt,
       at: run.since,
     }

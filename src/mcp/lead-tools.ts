@@ -71,11 +71,8 @@ const steeringTools: Tool[] = [
     'retry_task',
     'Retry a failed, cancelled or stuck task.',
     { task, guidance: z.string().optional() },
-    async (crew, _role, input) => {
-      const { result: id, dependents } = await applyTaskCommand(
-        crew,
-        (d) => retryTask(d, input.task, input.guidance).id,
-      )
+    async (crew, _role, { task, guidance }) => {
+      const { result: id, dependents } = await applyTaskCommand(crew, (d) => retryTask(d, task, guidance).id)
       return [`${id} goes on: ${describeProgress(taskView(crew, id))}.`, ...dependents].join('\n')
     },
   ),

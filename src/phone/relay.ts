@@ -7,13 +7,12 @@ import { setTimeout as delay } from 'node:timers/promises'
 import { usersAsks } from '../engine/state/select.ts'
 import { isServiceFailure } from '../git/service-failure.ts'
 import { storePath } from '../inbox/paths.ts'
-import { isRegistered, registeredProcess, registerProcess } from '../inbox/process-registry.ts'
+import { isRegistered, isSlotTaken, registerProcess } from '../inbox/process-registry.ts'
 import { answerAsUser } from '../pipeline/answer.ts'
 import { clearStartMarker, logFailure } from '../runtime/background.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { BadInput } from '../system/errors.ts'
 import { readJson, writePrivateFile } from '../system/files.ts'
-import { isAlive } from '../system/process.ts'
 import { asksToRelay } from './asks.ts'
 import { requirePrivate } from './check.ts'
 import { type Connection, readConnection } from './connection.ts'
@@ -26,7 +25,7 @@ const RETRY_MS = { first: 1000, outage: 60_000, refusal: 300_000 }
 export async function relayAsks(crew: Crew): Promise<void> {
   const { root } = crew
   const connection = readConnection(root)
-  if (!connection || isAlive(registeredProcess(root, 'phone'))) return
+  if (!connection || isSlotTaken(root, 'phone')) return
   registerProcess(root, 'phone')
   clearStartMarker(root, 'phone')
   const isNeeded = (): boolean =>

@@ -3,10 +3,9 @@
 import { dayBudgetAsks } from '../engine/budget/budget.ts'
 import { asksWhere, openTasks } from '../engine/state/select.ts'
 import { inboxPath } from '../inbox/paths.ts'
-import { registeredProcess } from '../inbox/process-registry.ts'
+import { isSlotTaken } from '../inbox/process-registry.ts'
 import { isBeingPurged } from '../inbox/purge.ts'
 import { readIfExists, writePrivateFile } from '../system/files.ts'
-import { isAlive } from '../system/process.ts'
 import { startInBackground } from './background.ts'
 import { type Crew, clockNow } from './crew.ts'
 
@@ -32,7 +31,7 @@ export function needsTimer(crew: Crew): boolean {
 }
 
 export function ensureTimer(crew: Crew): void {
-  if (isAlive(registeredProcess(crew.root, 'timer')) || isBeingPurged(crew.root)) return
+  if (isSlotTaken(crew.root, 'timer') || isBeingPurged(crew.root)) return
   if (needsTimer(crew)) startInBackground(crew.root, 'timer')
 }
 

@@ -1,6 +1,5 @@
 import { JournalDamaged } from '../inbox/journal.ts'
-import { clearSlot, isRegistered, registeredProcess, registerProcess } from '../inbox/process-registry.ts'
-import { isAlive } from '../system/process.ts'
+import { clearSlot, isRegistered, isSlotTaken, registerProcess } from '../inbox/process-registry.ts'
 import { watchTicks } from '../system/ticks.ts'
 import { logFailure } from './background.ts'
 import type { Crew } from './crew.ts'
@@ -26,7 +25,7 @@ export async function tick(crew: Crew): Promise<void> {
 /** Ticks for as long as the crew needs the timer. */
 export async function runTimer(crew: Crew): Promise<void> {
   const { root } = crew
-  if (isAlive(registeredProcess(root, 'timer'))) return
+  if (isSlotTaken(root, 'timer')) return
   registerProcess(root, 'timer')
   let idleTicksLeft = IDLE_TICKS
   for await (const _ of watchTicks([], TICK_MS)) {

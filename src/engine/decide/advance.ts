@@ -11,16 +11,7 @@ import { chooseLane, homeLaneOf, isBuildStep, needsLane, ownLaneName, readsCheck
 import { MAX_MESSAGES_WITHOUT_PROGRESS } from '../state/mail-limits.ts'
 import { refuseUnanswered } from '../state/refusals.ts'
 import { flowFor } from '../state/request.ts'
-import {
-  activeRunsOf,
-  asksOf,
-  awaitedChildren,
-  isPaused,
-  roleFor,
-  runId,
-  stepApplies,
-  stepOf,
-} from '../state/select.ts'
+import { activeRunsOf, asksOf, awaitedChildren, isPaused, roleFor, runId, stepApplies } from '../state/select.ts'
 import type { Run, Task } from '../state/state.ts'
 import { recentTasks } from '../state/task-archive.ts'
 import { scopesOf, writesAnything } from '../state/writes.ts'
@@ -107,16 +98,15 @@ function restartIfInPlace(d: Decision, task: Task): void {
 }
 
 function startStage(d: Decision, task: Task, steps: Step[], { freeLanes }: QueueState): void {
-  const runs = steps.map((step) => planRun(d, task, step))
-  const lacksLane = !task.lane && runs.some((run) => needsLane(task, run))
+  const plans = steps.map((step) => ({ step, planned: planRun(d, task, step) }))
+  const worksInLane = plans.some(({ planned }) => needsLane(task, planned))
+  const lacksLane = worksInLane && !task.lane
   // An undo costs nothing.
   if ((lacksLane && !freeLanes) || !(task.undoes || withinBudget(d, task))) return
   if (lacksLane) d.emit({ type: 'lane.taken', task: task.id, lane: chooseLane(d, task) })
   const { status, isVisited } = task.worktree ?? {}
-  if (status === 'ready' && isVisited && runs.some((run) => needsLane(task, run)))
-    d.emit({ type: 'worktree.stale', task: task.id })
-  for (const planned of runs) {
-    const step = stepOf(task, planned.step)
+  if (status === 'ready' && isVisited && worksInLane) d.emit({ type: 'worktree.stale', task: task.id })
+  for (const { step, planned } of plans) {
     const run = runId(task.id, step.name, planned.attempt)
     const headless = isHeadless(d.setup, task, step, planned) || step.headless
     d.emit({ type: 'run.started', task: task.id, run, ...planned, headless })

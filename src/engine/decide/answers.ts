@@ -1,6 +1,6 @@
 // Applies the user's answer to each kind of ask. The entry points check that it really comes from the user.
 
-import { BadInput, NotFound } from '../../system/errors.ts'
+import { BadInput } from '../../system/errors.ts'
 import { USER } from '../../system/senders.ts'
 import { spentOn } from '../budget/budget.ts'
 import { finishLocally, isLocalAnswer, MERGED } from '../requests/waiting.ts'
@@ -12,16 +12,7 @@ import { type Allowance, type Ask, type AskKind, allowancesOf } from '../state/a
 import { ASK_LABELS } from '../state/ask-labels.ts'
 import type { Decision } from '../state/decision.ts'
 import { normalizeText } from '../state/mail-limits.ts'
-import {
-  activeRuns,
-  asksWhere,
-  lookUp,
-  openTasks,
-  requireTask,
-  reworkStage,
-  stepOf,
-  suggestId,
-} from '../state/select.ts'
+import { activeRuns, asksWhere, openTasks, requireAsk, requireTask, reworkStage, stepOf } from '../state/select.ts'
 import type { Task } from '../state/state.ts'
 import { answerChildrenAsk } from '../tasks/children.ts'
 import { endTask, resumeTask } from '../tasks/steering.ts'
@@ -113,11 +104,7 @@ export function describeAnswer(ask: Ask, text: string): string {
 }
 
 export function answerAsk(d: Decision, id: string, text: string): Ask {
-  const ask = lookUp(d.state.asks, id.toUpperCase())
-  if (!ask) {
-    const guess = suggestId(id, Object.keys(d.state.asks))
-    throw new NotFound(`There is no open ask ${id}.${guess}`, 'Run `agentcrew asks` to see the open ones.')
-  }
+  const ask = requireAsk(d.state, id)
   if (ask.kind === 'startup') {
     throw new BadInput(
       `${ask.id} is a dialog that only you can answer, in its pane.`,

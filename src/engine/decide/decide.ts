@@ -1,16 +1,11 @@
 import type { Setup } from '../setup/setup.ts'
 import { type Clock, Decision } from '../state/decision.ts'
-import type { Event } from '../state/events.ts'
 import type { State } from '../state/state.ts'
 import { advance } from './advance.ts'
 
 export type Command<T> = (decision: Decision) => T
 
-export interface DecisionResult<T> {
-  result: T
-  events: Event[]
-  state: State
-}
+type DecisionResult<T> = Pick<Decision, 'events' | 'state'> & { result: T }
 
 /** The events of a command and of everything that follows from it. A command that throws leaves none. */
 export function decide<T>(state: State, setup: Setup, clock: Clock, command: Command<T>): DecisionResult<T> {

@@ -54,13 +54,8 @@ export function askQuestion(d: Decision, role: string, question: string): string
   const run = heldRun(d.state, role)
   const same = Object.values(d.state.asks).find((ask) => ask.role === role && ask.text === text)
   if (same) return same.id
-  if (viaLead)
-    sendMail(
-      d,
-      role,
-      lead,
-      `${text}\n\n(${role} waits for your answer. Reply with \`send\`, or \`ask\` the user first.)`,
-    )
+  const hint = `${role} waits for your answer. Reply with \`send\`, or \`ask\` the user first.`
+  if (viaLead) sendMail(d, role, lead, `${text}\n\n(${hint})`)
   const leadsUntil = viaLead ? d.clock.now + LEAD_ANSWER_TIMEOUT_MS : undefined
   return d.raise({ kind: 'question', text, role, task: run?.task, run: run?.id, leadsUntil })
 }

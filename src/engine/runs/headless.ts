@@ -39,14 +39,13 @@ export function isStoppedByAgent(state: State, { runs, reports }: Task): boolean
 /** The runs whose next process can start now. */
 export function dueProcesses(state: State, setup: Setup, now: number): Run[] {
   // A process that has reported may still be using the workspace, and its spend is not known yet.
-  const isExiting = (id: string, { task }: HeadlessProcess, run: Run): boolean =>
-    task === run.task && !openHeadlessRun(state, id)
+  const hasExitingProcess = (run: Run): boolean =>
+    Object.entries(state.headless).some(([id, { task }]) => task === run.task && !openHeadlessRun(state, id))
   return openHeadlessRuns(state).filter((run) => {
     const { role = '' } = run
     return (
-      !Object.entries(state.headless).some(
-        ([id, headlessProcess]) => id === run.id || isExiting(id, headlessProcess, run),
-      ) &&
+      !state.headless[run.id] &&
+      !hasExitingProcess(run) &&
       isAgent(setup, role) &&
       setup.roles[role]?.enabled &&
       isRoleActive(state, role) &&
@@ -84,8 +83,7 @@ export interface ProcessExit {
 /** Records that the process of `supervisor` has exited, with all its children. */
 export function processEnded(d: Decision, id: string, supervisor: ProcessId, processExit: ProcessExit): void {
   const headlessProcess = d.state.headless[id]
-  const known = headlessProcess?.process
-  if (!headlessProcess || known?.pid !== supervisor.pid || known.started !== supervisor.started) return
+  if (headlessProcess?.process.pid !== supervisor.pid || headlessProcess.process.started !== supervisor.started) return
   const { task, role } = headlessProcess
   const { exit, spend } = processExit
   const run = openHeadlessRun(d.state, id)

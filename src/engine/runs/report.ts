@@ -13,15 +13,10 @@ import { completeRun, recordChanges } from './runs.ts'
 
 const MAX_RESERVATIONS = { count: 10, characters: 500 }
 
-interface AcceptanceRow {
-  met: boolean
-  evidence: string
-}
-
 export interface ReportInput extends ProposedTasks {
   run: string
   body: string
-  acceptance?: AcceptanceRow[]
+  acceptance?: { met: boolean; evidence: string }[]
   accept?: AcceptedFinding[]
   reservations?: string[]
 }
@@ -67,7 +62,8 @@ export function reportText(task: Task, run: Run, input: ReportInput): string {
     throw new BadInput(`There is no verdict ${verdict}.`, `Report again with one of ${VERDICTS.join(', ')}.`)
   }
   const criteria = criteriaFor(task)
-  const reasons = [body, ...acceptance.slice(0, criteria.length).flatMap(({ met, evidence }) => (met ? [] : evidence))]
+  const rows = acceptance.slice(0, criteria.length)
+  const reasons = [body, ...rows.flatMap(({ met, evidence }) => (met ? [] : evidence))]
   if (verdict === 'fail' && !reasons.some((reason) => /[\p{L}\p{N}]/u.test(reason))) {
     throw new BadInput(
       'A `fail` needs a reason, or nobody can tell what to change.',
@@ -84,7 +80,6 @@ export function reportText(task: Task, run: Run, input: ReportInput): string {
       `A pass needs \`acceptance\`: for each of these rows, in order, whether it is met and the evidence (on the command line, one --met for each).\n${numberRows(criteria)}`,
     )
   }
-  const rows = acceptance.slice(0, criteria.length)
   if (verdict === 'pass' && rows.some((row) => !row.met)) {
     throw new BadInput('A task with an unmet acceptance row cannot pass.', 'Report `fail`, and say what is missing.')
   }

@@ -23,11 +23,10 @@ export function dueRuns(state: State, setup: Setup): Run[] {
   return queued.filter((run) => {
     const { role = '' } = run
     if (!isAgent(setup, role)) return true
-    const isNext = (): boolean => queued.find((other) => other.role === role && !other.headless) === run
-    return (
-      isRoleActive(state, role) &&
-      (run.headless || (!heldRun(state, role) && isNext() && !waitsForNewConversation(state, run)))
-    )
+    if (!isRoleActive(state, role)) return false
+    if (run.headless) return true
+    const next = queued.find((other) => other.role === role && !other.headless)
+    return run === next && !heldRun(state, role) && !waitsForNewConversation(state, run)
   })
 }
 

@@ -80,9 +80,8 @@ export function needsLane(task: Task, { step, role, writes, serve, lane }: RunKi
 /** A judge may write, as its lane is reset afterwards, but not beside a builder, whose change would get its files. */
 export function mayWriteInLane(task: Task, run: Run): boolean {
   if (!hasWorkspace(task, run) || !(run.lane ?? task.lane)) return false
-  return (
-    Boolean(run.lane) || writesAnything(run.writes) || !activeRunsOf(task).some(({ writes }) => writesAnything(writes))
-  )
+  if (run.lane || writesAnything(run.writes)) return true
+  return !activeRunsOf(task).some(({ writes }) => writesAnything(writes))
 }
 
 /** Whether the run's workspace is ready. */

@@ -186,11 +186,6 @@ export function isInForgeQueue({ request }: Task): boolean {
 
 /** Whether the request's commit is still the task's change as it was checked and judged. */
 export function isRequestCommitCurrent({ request, checked, changes }: Task): boolean {
-  const { offer: requestCommit, isSpent } = request ?? {}
-  return Boolean(
-    requestCommit &&
-      !isSpent &&
-      requestCommit.tree === checked?.tree &&
-      requestCommit.fingerprint === fingerprintOf(changes),
-  )
+  if (!request?.offer || request.isSpent) return false
+  return request.offer.tree === checked?.tree && request.offer.fingerprint === fingerprintOf(changes)
 }

@@ -34,6 +34,13 @@ export function requireTask(state: Pick<State, 'tasks'>, id: string): Task {
   throw new NotFound(`There is no task ${id}.${guess}`, 'Run `agentcrew task list` to see the tasks.')
 }
 
+export function requireAsk({ asks }: State, id: string): Ask {
+  const ask = lookUp(asks, id.toUpperCase())
+  if (ask) return ask
+  const guess = suggestId(id, Object.keys(asks))
+  throw new NotFound(`There is no open ask ${id}.${guess}`, 'Run `agentcrew asks` to see the open ones.')
+}
+
 /** Returns " Did you mean TASK-1?" for input such as `1`, `#1` or `task1`, or else the empty string. */
 export function suggestId(typed: string, ids: string[]): string {
   const plain = (id: string): string => id.toUpperCase().replace(/[^A-Z\d]|(?<!\d)0+(?=\d)/g, '')
@@ -124,11 +131,8 @@ export function stepApplies(setup: Setup, task: Task, step: Step): boolean {
   }
   const holds = (tag: string): boolean => (tag[0] === '!' ? !has(tag.slice(1)) : has(tag))
   const role = roleFor(task, step)
-  return (
-    step.when.every(holds) &&
-    !isTooSmallFor(step, task) &&
-    (!role || role === HUMAN || Boolean(setup.roles[role]?.enabled))
-  )
+  if (role && role !== HUMAN && !setup.roles[role]?.enabled) return false
+  return step.when.every(holds) && !isTooSmallFor(step, task)
 }
 
 function isTooSmallFor({ skipIfOnly }: Step, { changes }: Task): boolean {
