@@ -31,12 +31,10 @@ async function begin(crew: Crew, who: RoleIdentity, input: HookInput): Promise<s
 void runHook(async (crew, who, input) => {
   const watchPaths = [new Mailbox(who.root, who.role).wakeFile]
   switch (input.hook_event_name) {
-    case 'SessionStart':
-      return answerHook(
-        input,
-        { additionalContext: await begin(crew, who, input), watchPaths },
-        greetingFor(crew, who.role)?.text,
-      )
+    case 'SessionStart': {
+      const briefing = await begin(crew, who, input)
+      return answerHook(input, { additionalContext: briefing, watchPaths }, greetingFor(crew, who.role)?.text)
+    }
     case 'CwdChanged':
       return answerHook(input, { watchPaths })
     case 'StopFailure':

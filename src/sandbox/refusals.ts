@@ -51,10 +51,8 @@ export async function refusalsIn(output: string, policy: Policy, withheld: strin
   const words = new Set(output.match(/\w+/g))
   for (const name of withheld.filter((name) => words.has(name)))
     found.push({ what: `the variable ${name}`, allowance: { key: 'required_env', value: name } })
-  return [...new Map(found.map((refused) => [JSON.stringify(refused.allowance), refused])).values()].slice(
-    0,
-    MAX_REFUSALS,
-  )
+  const byAllowance = new Map(found.map((refused) => [JSON.stringify(refused.allowance), refused]))
+  return [...byAllowance.values()].slice(0, MAX_REFUSALS)
 }
 
 function refusedIn(line: string, { write, hidden, sockets }: Policy): SandboxRefusal[] {

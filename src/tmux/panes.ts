@@ -137,11 +137,8 @@ export async function lastLines(server: Server, pane: Pane | undefined): Promise
 }
 
 export async function setStatusLine(server: Server, panes: Pane[], line: string): Promise<void> {
-  if (panes.length)
-    await tryTmux(
-      server,
-      panes.map(({ id }) => ['set-option', '-t', id, '@agentcrew_line', line]),
-    )
+  const commands = panes.map(({ id }) => ['set-option', '-t', id, '@agentcrew_line', line])
+  if (commands.length) await tryTmux(server, commands)
 }
 
 /** The bell goes to the pane's screen, as a program's output does. Nothing reaches the agent's input. */

@@ -36,13 +36,8 @@ export async function attachTo(server: Server, pane: string): Promise<void> {
   if (!found.ok) throw tmuxFailed(found)
   const socket = found.stdout.trimEnd()
   const inside = process.env.TMUX?.startsWith(`${socket},`)
-  const { status } = spawnSync(
-    server.tmux ?? 'tmux',
-    ['-u', '-S', socket, inside ? 'switch-client' : 'attach-session', '-t', pane],
-    {
-      env: inside ? process.env : { ...process.env, TMUX: undefined },
-      stdio: 'inherit',
-    },
-  )
+  const args = ['-u', '-S', socket, inside ? 'switch-client' : 'attach-session', '-t', pane]
+  const env = inside ? process.env : { ...process.env, TMUX: undefined }
+  const { status } = spawnSync(server.tmux ?? 'tmux', args, { env, stdio: 'inherit' })
   if (status !== 0) throw new JobFailed('tmux could not show the pane.', 'Run `agentcrew status` to see the crew.')
 }

@@ -12,6 +12,7 @@ import {
   type StopReason,
   type ToolCallUpdate,
 } from '@agentclientprotocol/sdk/unstable'
+import type { AgentFailure } from '../../engine/roles/failures.ts'
 import { isEndingSignal } from '../../system/process.ts'
 import { truncate } from '../../system/truncate.ts'
 import type { AcpEvent } from './events.ts'
@@ -48,13 +49,13 @@ export async function runTurn(child: ChildProcess, turn: Turn, updates: Updates)
     child.once('exit', (code, signal) => resolve(code ?? String(signal))),
   )
   const givenUp = new AbortController()
-  const giveUp = (error: AgentFailed): void => givenUp.abort(error)
+  const giveUp = (failure: AgentFailure): void => givenUp.abort(new AgentFailed(failure))
   let session: string | undefined
   let garbage = 0
 
   const stream = streamOf(child.stdin as Writable, child.stdout as Readable, (line) => {
     if (!session && profile.loginPrompt?.test(line))
-      return giveUp(new AgentFailed({ error: 'authentication_failed', message: 'It asks for a login in a browser.' }))
+      return giveUp({ error: 'authentication_failed', message: 'It asks for a login in a browser.' })
     updates.log({ type: 'garbage', text: line })
     // A banner or a line of its own log does no harm, but a damaged message may be the one that is waited for.
     if (line.includes('"jsonrpc"') || ++garbage >= MAX_GARBAGE_LINES)
@@ -64,8 +65,7 @@ export async function runTurn(child: ChildProcess, turn: Turn, updates: Updates)
     const report = profile.reportIn?.(method, params)
     // An interrupt also ends the sandbox's proxy, which fails the agent's request.
     if (report) updates.addReport(interrupted.aborted ? { spend: report.spend } : report)
-    if (report?.failure?.resetsAt && report.failure.resetsAt > Date.now() + LONGEST_RETRY_MS)
-      giveUp(new AgentFailed(report.failure))
+    if (report?.failure?.resetsAt && report.failure.resetsAt > Date.now() + LONGEST_RETRY_MS) giveUp(report.failure)
   }
   const connection = client({ name: 'agentcrew' })
     .onNotification('session/update', ({ params }) => {
@@ -105,15 +105,13 @@ export async function runTurn(child: ChildProcess, turn: Turn, updates: Updates)
     if (error instanceof AgentFailed) return { failure: error.failure }
     if (error instanceof RequestError) return { failure: failureIn(error, updates) }
     const exit = await Promise.race([exited, delay(EXIT_MS, undefined, { ref: false })])
-    if (exit === undefined)
-      return { failure: broken(`The connection to it failed: ${(error as Error).message}`).failure }
+    if (exit === undefined) return { failure: broken(`The connection to it failed: ${(error as Error).message}`) }
     if (isEndingSignal(exit)) return { interrupted: true }
     const how = typeof exit === 'number' ? `exited with ${exit}` : `was ended by ${exit}`
     if (!session && NOT_FOUND.includes(Number(exit)))
       return { failure: unusable(`\`${profile.command.join(' ')}\` could not be run: it ${how}.`).failure }
-    return {
-      failure: broken(`It ${how} ${session ? 'in the middle of its turn' : 'before the handshake was done'}.`).failure,
-    }
+    const when = session ? 'in the middle of its turn' : 'before the handshake was done'
+    return { failure: broken(`It ${how} ${when}.`) }
   }
 
   aborted(handshakeDeadline).then(
@@ -143,12 +141,12 @@ function answerOf(options: PermissionOption[], isAllowed: boolean): RequestPermi
 /** Only a model that has had its say can fail a run by giving no report. */
 function endingOf(reason: StopReason, { hasAnswered }: Updates): Ending {
   if (reason === 'cancelled') return { interrupted: true }
-  if (reason !== 'end_turn') return { failure: broken(`It stopped its turn with ${reason}.`).failure }
+  if (reason !== 'end_turn') return { failure: broken(`It stopped its turn with ${reason}.`) }
   // Gemini CLI ends the turn like this when the model's reply was malformed or blocked.
-  return hasAnswered ? {} : { failure: broken('Its turn ended without a reply from the model.').failure }
+  return hasAnswered ? {} : { failure: broken('Its turn ended without a reply from the model.') }
 }
 
-function failureIn({ message, code, data }: RequestError, { lastFailure }: Updates): Ending['failure'] {
+function failureIn({ message, code, data }: RequestError, { lastFailure }: Updates): AgentFailure {
   const { details } = (data ?? {}) as { details?: unknown }
   const failure = failureOf(typeof details === 'string' ? `${message}: ${details}` : message, code)
   return failure.error === 'authentication_failed' || !lastFailure || lastFailure.error === 'unknown'

@@ -41,6 +41,6 @@ export function unusable(message: string): AgentFailed {
 }
 
 /** Another process may do better, so it is retried. */
-export function broken(message: string): AgentFailed {
-  return new AgentFailed({ error: 'unknown', message })
+export function broken(message: string): AgentFailure {
+  return { error: 'unknown', message }
 }

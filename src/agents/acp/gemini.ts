@@ -70,10 +70,8 @@ function prepare({ env, home, role }: ProfileStart): AgentNeeds {
 function writePolicies(folder: string, usersFolder: string, allowed: string[]): void {
   linkInto(folder, usersFolder, listFolder(usersFolder))
   const denied = ['enter_plan_mode', 'invoke_agent', ...(allowed.includes('WebSearch') ? [] : ['google_web_search'])]
-  writeFile(
-    join(folder, 'agentcrew.toml'),
-    `[[rule]]\ntoolName = ${JSON.stringify(denied)}\ndecision = "deny"\npriority = 999\n`,
-  )
+  const rule = `[[rule]]\ntoolName = ${JSON.stringify(denied)}\ndecision = "deny"\npriority = 999\n`
+  writeFile(join(folder, 'agentcrew.toml'), rule)
 }
 
 function reportIn(method: string, params: unknown): Report | undefined {

@@ -49,11 +49,8 @@ function prepare({ root, cwd, env, home, role }: ProfileStart): AgentNeeds {
   const needs = providers.map((id) => needsOfProvider(id, configs, env))
   completeConfigFolders(cwd, env)
   // Its commands inherit the variable, and version managers keep their programs there.
-  linkInto(
-    join(home, 'data'),
-    data,
-    listFolder(data).filter((name) => name !== 'opencode'),
-  )
+  const ofOtherTools = listFolder(data).filter((name) => name !== 'opencode')
+  linkInto(join(home, 'data'), data, ofOtherTools)
   const inline = parseConfig(env.OPENCODE_CONFIG_CONTENT)
   const plugin = pathToFileURL(packagePath('templates', 'runtime', 'opencode-plugin.mjs')).href
   return {

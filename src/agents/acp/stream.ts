@@ -17,9 +17,9 @@ export function streamOf(stdin: Writable, stdout: Readable, onGarbage: (line: st
         eachLine(stdout, (line) => {
           if (!isOpen) return
           const message = parseJson<AnyMessage | null>(line)
-          const text = message?.jsonrpc === '2.0' ? '' : stripVTControlCharacters(line).trim()
-          if (message?.jsonrpc === '2.0') controller.enqueue(message)
-          else if (text) onGarbage(text)
+          if (message?.jsonrpc === '2.0') return controller.enqueue(message)
+          const text = stripVTControlCharacters(line).trim()
+          if (text) onGarbage(text)
         }).then(() => isOpen && controller.close())
       },
       cancel() {

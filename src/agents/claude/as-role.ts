@@ -6,7 +6,7 @@ import type { AgentStart } from '../agent-start.ts'
 import type { HeadlessInvocation } from '../headless.ts'
 import { toolHooks } from './hooks.ts'
 import { permissionModeOf } from './permissions.ts'
-import { shellSettings, shellVariables } from './shell.ts'
+import { shellVariables } from './shell.ts'
 
 /** What differs between a pane and a headless process. */
 interface RunnerOptions {
@@ -28,6 +28,9 @@ export function asRole(start: AgentStart, options: RunnerOptions): HeadlessInvoc
     alwaysLoad: true,
   }
   const hooks = { ...options.hooks, ...toolHooks(node, sandbox) }
+  const env = shellVariables(sandbox, folder)
+  // The variables are repeated in the settings, where they override the user's own.
+  const shellSettings = sandbox.mode === 'on' && { sandbox: { enabled: false }, env }
   const flags = {
     '--settings': settings,
     '--mcp-config': mcp,
@@ -39,10 +42,10 @@ export function asRole(start: AgentStart, options: RunnerOptions): HeadlessInvoc
   }
   return {
     args: Object.entries(flags).flatMap(([flag, value]) => (value ? [flag, value] : [])),
-    env: shellVariables(sandbox, folder),
+    env,
     files: {
       [prompt]: start.prompt,
-      [settings]: JSON.stringify({ ...shellSettings(sandbox, folder), ...options.settings, hooks }, null, 2),
+      [settings]: JSON.stringify({ ...shellSettings, ...options.settings, hooks }, null, 2),
       [mcp]: JSON.stringify({ mcpServers: { crew: server } }, null, 2),
     },
   }

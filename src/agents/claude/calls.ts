@@ -2,7 +2,7 @@
 import { parseJson } from '../../system/files.ts'
 import { linesFrom } from '../../system/lines.ts'
 import { type Call, linesOfRun, textOf } from '../calls.ts'
-import { withoutUnsandboxedMarker } from './shell.ts'
+import { unmarkedInput } from './shell.ts'
 import type { StreamEvent } from './stream.ts'
 import { subagentTranscriptsOf } from './subagents.ts'
 import type { TranscriptLine } from './transcript.ts'
@@ -10,18 +10,11 @@ import type { TranscriptLine } from './transcript.ts'
 export function callsInEvents(events: StreamEvent[]): Call[] {
   const blocks = events.flatMap(({ message }) => (Array.isArray(message?.content) ? message.content : []))
   const results = new Map(blocks.map((block) => [block.tool_use_id, block]))
-  return blocks.flatMap(({ type, id = '', name = '', input = {} }): Call[] => {
-    if (type !== 'tool_use') return []
-    const result = results.get(id)
-    const { command } = input
-    return [
-      {
-        id,
-        tool: name,
-        input: typeof command === 'string' ? { ...input, command: withoutUnsandboxedMarker(command) } : input,
-        result: result && { output: textOf(result.content), failed: Boolean(result.is_error) },
-      },
-    ]
+  const uses = blocks.filter(({ type }) => type === 'tool_use')
+  return uses.map(({ id = '', name = '', input = {} }) => {
+    const block = results.get(id)
+    const result = block && { output: textOf(block.content), failed: Boolean(block.is_error) }
+    return { id, tool: name, input: unmarkedInput(input), result }
   })
 }
 

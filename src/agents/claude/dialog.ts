@@ -5,7 +5,7 @@ import type { Member } from '../../engine/state/member.ts'
 import { parseJson } from '../../system/files.ts'
 import { linesFrom } from '../../system/lines.ts'
 import type { HookInput } from '../hook-io.ts'
-import { withoutUnsandboxedMarker } from './shell.ts'
+import { unmarkedInput } from './shell.ts'
 import { subagentTranscriptsOf } from './subagents.ts'
 import type { TranscriptLine } from './transcript.ts'
 import { activityOf } from './user-settings.ts'
@@ -25,12 +25,8 @@ export function watchDialog(hook: HookInput, since: number): (member: Member) =>
 }
 
 /** The hook gets no call id, so the call is matched by tool and input. The hook's input may have extra fields. */
-function watchCall(
-  { transcript_path, agent_id, tool_name, tool_input: given = {} }: HookInput,
-  since: number,
-): () => boolean {
-  const input =
-    typeof given.command === 'string' ? { ...given, command: withoutUnsandboxedMarker(given.command) } : given
+function watchCall({ transcript_path, agent_id, tool_name, tool_input = {} }: HookInput, since: number): () => boolean {
+  const input = unmarkedInput(tool_input)
   let file = agent_id ? undefined : transcript_path
   const matchingCalls = new Set<string | undefined>()
   let offset = 0

@@ -17,6 +17,11 @@ export function withoutUnsandboxedMarker(command: string): string {
   return command.split(`\n# ${UNSANDBOXED_MARKER}`)[0] as string
 }
 
+/** A tool's input as the model gave it. */
+export function unmarkedInput(input: Record<string, unknown>): Record<string, unknown> {
+  return typeof input.command === 'string' ? { ...input, command: withoutUnsandboxedMarker(input.command) } : input
+}
+
 /** Where Claude Code keeps the output of commands, which it reads outside the sandbox. */
 export function outputFolderIn(scratch: string): string {
   return join(scratch, `claude-${process.getuid?.()}`)
@@ -26,9 +31,4 @@ export function shellVariables({ mode, scratch }: RoleSandbox, folder: string): 
   if (mode !== 'on') return {}
   // After each command, the shell writes its current folder to a file in the temporary one.
   return { CLAUDE_CODE_SHELL: SHELL, CLAUDE_CODE_TMPDIR: scratch, [SANDBOX_VARIABLE]: join(folder, 'sandbox.sh') }
-}
-
-/** The variables are repeated in the settings, where they override the user's own. */
-export function shellSettings(sandbox: RoleSandbox, folder: string): object {
-  return sandbox.mode === 'on' ? { sandbox: { enabled: false }, env: shellVariables(sandbox, folder) } : {}
 }

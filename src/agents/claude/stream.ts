@@ -119,6 +119,6 @@ function firstLine(text: string): string {
   return text.trim().split('\n', 1)[0] ?? ''
 }
 
-function blocksOf(content: string | Block[] = []): Block[] {
+export function blocksOf(content: string | Block[] = []): Block[] {
   return typeof content === 'string' ? [{ text: content }] : content
 }

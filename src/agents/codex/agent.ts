@@ -3,7 +3,7 @@ import type { Agent } from '../agent.ts'
 import { callsInRollout } from './calls.ts'
 import { entriesInRollout } from './entries.ts'
 import { LOGIN } from './errors.ts'
-import { promptMatcher, readSpend } from './rollout.ts'
+import { deliveryChecker, readSpend } from './rollout.ts'
 
 export const codex: Agent = {
   nestingVariables: /^CODEX_(THREAD_ID|SESSION_ID|CI|SANDBOX\w*|PERMISSION_PROFILE|MANAGED_(BY_\w+|PACKAGE_ROOT))$/,
@@ -21,11 +21,7 @@ export const codex: Agent = {
   // Codex does not ask when its sandbox is set explicitly. The project's Codex settings still need the user's trust.
   isTrusted: () => true,
   activityOf: () => undefined,
-  deliveryChecker(transcript) {
-    const isInPrompts = promptMatcher(transcript)
-    // Anything else counts as queued, because the relay requeues what Codex drops.
-    return (text) => (isInPrompts(text) ? 'heard' : 'queued')
-  },
+  deliveryChecker,
   entriesIn: entriesInRollout,
   readCalls: callsInRollout,
   readUsage(meter, transcript) {

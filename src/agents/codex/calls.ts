@@ -12,12 +12,10 @@ import type { Item, Payload, RolloutLine } from './rollout.ts'
 const HEADING = /^(?:[^\n]*\n){1,5}?Output:\n/
 
 export function callsInRollout(rollout: string, run: string): Call[] {
-  const payloads = linesOfRun(linesFrom(rollout, 0).lines, run, (line) => payloadOf(line).role === 'user').map(
-    payloadOf,
-  )
+  const lines = linesOfRun(linesFrom(rollout, 0).lines, run, (line) => payloadOf(line).role === 'user')
   const calls = new Map<string, Call>()
   let script: string | undefined
-  for (const payload of payloads) {
+  for (const payload of lines.map(payloadOf)) {
     const { type, call_id: id = '', item, output } = payload
     const completed = type === 'item_completed' && item && completedCall(item)
     const known = calls.get(id)

@@ -1,11 +1,12 @@
 // The arguments, variables and files with which Codex is started for a role.
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { packagePath } from '../../package.ts'
+import { PROMPT_VARIABLE } from '../../system/identity.ts'
 import type { Invocation, RoleStart } from '../agent.ts'
+import type { AgentStart, GeneratedInputs } from '../agent-start.ts'
 import type { HeadlessInvocation, HeadlessStart } from '../headless.ts'
 import { profileOf } from './profile.ts'
-import { hookInputs } from './prompt.ts'
 import type { RelayConfig } from './session.ts'
 import { flagsOf, settingsOf } from './settings.ts'
 
@@ -45,4 +46,16 @@ export function paneInvocation(start: RoleStart): Invocation {
 export function headlessInvocation(start: HeadlessStart): HeadlessInvocation {
   const settings = { ...settingsOf(start), approval_policy: 'never' }
   return { args: ['exec', '--json', '--skip-git-repo-check', ...flagsOf(settings), '-'], ...hookInputs(start) }
+}
+
+/** The prompt's file, and the variables for the hooks. A hook's command is shell source, so it holds no paths. */
+function hookInputs({ node, folder, prompt, sandbox }: AgentStart): GeneratedInputs {
+  const file = join(folder, 'prompt.md')
+  // Role prompts are written in terms of Claude Code's permissions and tools, so Codex gets further notes.
+  const names = ['codex.md', ...(sandbox.mode === 'on' ? ['codex-sandbox.md'] : [])]
+  const notes = names.map((name) => readFileSync(packagePath('templates', 'runtime', name), 'utf8'))
+  return {
+    env: { AGENTCREW_NODE: node, AGENTCREW_HOOKS: packagePath('dist'), [PROMPT_VARIABLE]: file },
+    files: { [file]: [prompt, ...notes].join('\n') },
+  }
 }

@@ -5,6 +5,7 @@ import { addSpend, NO_SPEND } from '../../engine/state/spend.ts'
 import type { Spend } from '../../engine/state/state.ts'
 import { listFolder, parseJson } from '../../system/files.ts'
 import { linesFrom } from '../../system/lines.ts'
+import type { DeliveryState } from '../agent.ts'
 import type { Call, Content } from '../calls.ts'
 
 export type Usage = Partial<Record<`${'input' | 'cached_input' | 'cache_write_input' | 'output'}_tokens`, number>>
@@ -59,13 +60,13 @@ export function readSpend(rollout: string, from = 0): { spend: Spend; offset: nu
   return { spend: records.reduce((sum, { payload }) => addSpend(sum, spendOf(payload?.usage)), NO_SPEND), offset }
 }
 
-/** Returns a function that tests whether a text appears in any prompt of the conversation. */
-export function promptMatcher(rollout: string): (text: string) => boolean {
+/** Whatever is in no prompt counts as queued, because the relay requeues what Codex drops. */
+export function deliveryChecker(rollout: string): (text: string) => DeliveryState {
   let all: string[] | undefined
   return (text) => {
     all ??= linesFrom(rollout, 0).lines
     const found = all.filter((line) => line.includes(text))
-    return linesOf('response_item', found).some(({ payload }) => payload?.role === 'user')
+    return linesOf('response_item', found).some(({ payload }) => payload?.role === 'user') ? 'heard' : 'queued'
   }
 }
 

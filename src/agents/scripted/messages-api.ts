@@ -1,6 +1,6 @@
 // The part of the Messages API that Claude Code needs from the scripted model.
 import { randomUUID } from 'node:crypto'
-import type { Block } from '../claude/stream.ts'
+import { type Block, blocksOf } from '../claude/stream.ts'
 import type { Api } from './model.ts'
 
 type Content = string | Block[]
@@ -65,10 +65,6 @@ export const messagesApi: Api<Body> = {
       { type: 'message_stop' },
     ]
   },
-}
-
-function blocksOf(content: Content = []): Block[] {
-  return typeof content === 'string' ? [{ type: 'text', text: content }] : content
 }
 
 function textOf(content?: Content): string {

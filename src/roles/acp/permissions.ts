@@ -22,13 +22,10 @@ export async function refusalOf(
   switch (call.kind) {
     case 'edit':
     case 'delete':
-    case 'move':
-      return guardWrites(
-        crew,
-        who,
-        pathsOf(call).map((path) => resolve(cwd, path)),
-        writable,
-      )
+    case 'move': {
+      const paths = pathsOf(call).map((path) => resolve(cwd, path))
+      return guardWrites(crew, who, paths, writable)
+    }
     case 'execute':
       return writable ? undefined : guardCommand(crew.root, commandOf(call) ?? '', cwd)
     case 'fetch':

@@ -2,7 +2,7 @@
 import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { setTimeout as delay } from 'node:timers/promises'
-import { type Ending, runTurn } from '../../agents/acp/client.ts'
+import { type Ending, runTurn, type Turn } from '../../agents/acp/client.ts'
 import type { Log } from '../../agents/acp/events.ts'
 import { AgentFailed, unusable } from '../../agents/acp/failures.ts'
 import { profileOf } from '../../agents/acp/profiles.ts'
@@ -58,24 +58,20 @@ export async function runAcpAgent(
     })
     recorder.policy = policy
     const writable = policy ? [scratchOf(root, who), ...pathsAllowed(crew, 'write')] : null
-    const ending = await runTurn(
-      child,
-      {
-        profile,
-        cwd,
-        model,
-        effort: effort ?? undefined,
-        mcpServers: relays.map(({ server }) => server),
-        prompt,
-        refusalOf: (call) => refusalOf(crew, who, call, cwd, writable),
-        handshakeDeadline: handshakeDeadline(hosts),
-        interrupted,
-      },
-      updates,
-    )
-    const ended = end(withRelay(ending, relay))
+    const turn: Turn = {
+      profile,
+      cwd,
+      model,
+      effort: effort ?? undefined,
+      mcpServers: relays.map(({ server }) => server),
+      prompt,
+      refusalOf: (call) => refusalOf(crew, who, call, cwd, writable),
+      handshakeDeadline: handshakeDeadline(hosts),
+      interrupted,
+    }
+    const ending = end(withRelay(await runTurn(child, turn, updates), relay))
     await endAgent(child)
-    return ended
+    return ending
   } catch (error) {
     if (!(error instanceof AgentFailed)) throw error
     return end({ failure: error.failure })
@@ -89,11 +85,9 @@ export async function runAcpAgent(
 function withRelay(ending: Ending, relay: Relay | undefined): Ending {
   if (!relay || ending.failure || ending.interrupted || relay.state() === 'connected') return ending
   if (relay.state() === 'lost') return { interrupted: true }
-  return {
-    failure: unusable(
-      'It did not connect to the MCP server `crew`, so it cannot report. Check that its settings allow that server.',
-    ).failure,
-  }
+  const message =
+    'It did not connect to the MCP server `crew`, so it cannot report. Check that its settings allow that server.'
+  return { failure: unusable(message).failure }
 }
 
 /** Time that is spent waiting for the user does not count. */

@@ -45,14 +45,8 @@ export async function guardWrites(
   }
   const paths = guarded.map((path) => relative(dir, path))
   // What a judge writes to try the change is removed afterwards.
-  if (
-    task &&
-    run &&
-    !writesAnything(run.writes) &&
-    mayWriteInLane(task, run) &&
-    paths.every((path) => path && !isProtected(path))
-  )
-    return undefined
+  const isTrying = task && run && !writesAnything(run.writes) && mayWriteInLane(task, run)
+  if (isTrying && paths.every((path) => path && !isProtected(path))) return undefined
   const refused = paths.find((path) => !run || path === '' || !mayWrite(run.writes, path))
   if (refused !== undefined)
     return `You may not change ${refused || 'the whole checkout'}. ${suggestAlternative(setup, role, run, refused)}`

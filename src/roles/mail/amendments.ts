@@ -11,12 +11,8 @@ import type { Crew } from '../../runtime/crew.ts'
 export function describeAmendments({ root, journal }: Crew, task: Task, step: Step): object | undefined {
   const amendments = task.isAmended ? journal.eventsOf(task).filter((event) => event.type === 'task.amended') : []
   if (!amendments.length) return undefined
-  const current = amendments.slice(
-    Math.max(
-      0,
-      amendments.findLastIndex(({ replaced }) => replaced),
-    ),
-  )
+  const lastReplacement = amendments.findLastIndex(({ replaced }) => replaced)
+  const current = amendments.slice(Math.max(0, lastReplacement))
   const rows = criteriaFor(task)
   const withdrawn = amendments.flatMap((one) => one.withdrawn).filter((row) => !rows.includes(row))
   const isFirstSince = !step.judge && !task.reports[step.name] && (task.attempts[step.name] ?? 0) > 1

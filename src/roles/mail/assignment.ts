@@ -58,6 +58,7 @@ export async function postAssignment(crew: Crew, event: { run: string; seq: numb
     ...report,
     body: clip(report.body, limit, locate(artifactFile(task.id, report.artifact))),
   })
+  const bodyFile = locate(rewrite ? artifactFile(task.id, rewrite.artifact) : taskFile(task.id))
   const hasOwnFiles = run.lane || needsLane(task, run)
   const text = renderTemplate('mail/assignment.md.hbs', {
     root,
@@ -65,14 +66,7 @@ export async function postAssignment(crew: Crew, event: { run: string; seq: numb
     lane: task.worktree && hasOwnFiles && describeLane(crew, task, run),
     run,
     step,
-    task: {
-      ...task,
-      body: clip(
-        task.body,
-        INLINE_LIMITS.task,
-        locate(rewrite ? artifactFile(task.id, rewrite.artifact) : taskFile(task.id)),
-      ),
-    },
+    task: { ...task, body: clip(task.body, INLINE_LIMITS.task, bodyFile) },
     amended: describeAmendments(crew, task, step),
     firstWritten: rewrite && locate(taskFile(task.id)),
     document: task.document && locate(task.document),
@@ -92,12 +86,8 @@ export async function postAssignment(crew: Crew, event: { run: string; seq: numb
       .filter((report) => !feedback.includes(report) && report !== rewrite)
       .map((report) => {
         const savedAs = savedFileOf(task, report)
-        return {
-          ...asBlockquote(
-            quote(report, savedAs || report.by === 'check' ? INLINE_LIMITS.document : INLINE_LIMITS.earlier),
-          ),
-          savedAs,
-        }
+        const limit = savedAs || report.by === 'check' ? INLINE_LIMITS.document : INLINE_LIMITS.earlier
+        return { ...asBlockquote(quote(report, limit)), savedAs }
       }),
     children: childResults(crew, task).map(({ body = '', file = '', ...child }) =>
       asBlockquote({ ...child, file, body: clip(body, INLINE_LIMITS.earlier, file) }),

@@ -3,7 +3,6 @@
 import { join } from 'node:path'
 import { RESUME_MAIL_PREFIX } from '../../agents/turns.ts'
 import { choicesOf } from '../../engine/decide/answers.ts'
-import type { Ask } from '../../engine/state/ask.ts'
 import type { Event } from '../../engine/state/events.ts'
 import { hasPane, heldRun, lookUp, requireTask } from '../../engine/state/select.ts'
 import { Mailbox, type MailId } from '../../inbox/mailbox.ts'
@@ -66,12 +65,9 @@ Finish it and call \`report\`. If you cannot, report \`blocked\` and say why. Th
       }
     }
     case 'ask.raised':
+      return event.leadsUntil ? undefined : askNotice(crew, event.ask)
     case 'ask.escalated':
-      return askNotice(
-        crew.setup.lead,
-        lookUp(crew.state.asks, event.ask),
-        event.type === 'ask.raised' && event.leadsUntil,
-      )
+      return askNotice(crew, event.ask)
     case 'task.ended':
       return taskEndNotice(crew, event)
     default:
@@ -79,8 +75,9 @@ Finish it and call \`report\`. If you cannot, report \`blocked\` and say why. Th
   }
 }
 
-function askNotice(lead: string, ask: Ask | undefined, isLeadsOwn: unknown): Notice | undefined {
-  if (!ask || isLeadsOwn) return undefined
+function askNotice({ state, setup: { lead } }: Crew, id: string): Notice | undefined {
+  const ask = lookUp(state.asks, id)
+  if (!ask) return undefined
   // The bell and the status line announce these. Relaying one would cost the lead a turn and add nothing.
   if (['permission', 'startup', 'runaway', 'limit'].includes(ask.kind)) return undefined
   // The user sees this in the lead's pane already.

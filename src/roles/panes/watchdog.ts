@@ -54,8 +54,7 @@ function watchTurn(crew: Crew, role: string): void {
 }
 
 function renewIfDue(crew: Crew, role: string): void {
-  const member = memberOf(crew.state, role)
-  if (!member.outgrown) return
+  if (!memberOf(crew.state, role).outgrown) return
   crew.commit((d) => {
     if (!isRenewalDue(d, role)) return
     recordUsage(d, crew.root, role)

@@ -14,6 +14,8 @@ interface SettingsFile {
   settings: Record<string, unknown> | undefined
 }
 
+type ListedServer = { path: string; serverName?: unknown; serverCommand?: unknown }
+
 const MANAGED_FOLDER = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
 const SERVER = 'crew'
 const ASK_ADMINISTRATOR = 'Ask your administrator to lift it.'
@@ -90,14 +92,9 @@ function checkTools(managed: SettingsFile[], own: SettingsFile[], managedFolder:
 }
 
 /** The lists of all files add up. */
-function serversIn(
-  files: SettingsFile[],
-  key: string,
-): { path: string; serverName?: unknown; serverCommand?: unknown }[] {
-  return files.flatMap(({ path, settings }) =>
-    [settings?.[key]]
-      .flat()
-      .filter(isRecord)
-      .map((entry) => ({ ...entry, path })),
-  )
+function serversIn(files: SettingsFile[], key: string): ListedServer[] {
+  return files.flatMap(({ path, settings }) => {
+    const entries = [settings?.[key]].flat().filter(isRecord)
+    return entries.map((entry) => ({ ...entry, path }))
+  })
 }

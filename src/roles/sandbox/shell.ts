@@ -52,14 +52,11 @@ export class RoleShell {
     this.run = run
     const marks = run ? identityEnv(root, role, OWNER_OF_COMMANDS) : {}
     const { policy, env } = await confinementOf(this.crew, this.who, { ...this.env, GIT_EDITOR: 'true' })
-    const output = outputFolderIn(scratchOf(this.who.root, this.who))
+    const output = outputFolderIn(scratchOf(root, this.who))
     mkdirSync(output, { recursive: true, mode: 0o700 })
     this.policy = { ...policy, readOnly: [...policy.readOnly, output] }
-    writeFile(
-      this.file,
-      await buildSandboxScript({ policy: this.policy, env }, (host, port) => this.mayReach(host, port), marks),
-      PRIVATE_FILE.mode,
-    )
+    const mayReach = this.mayReach.bind(this)
+    writeFile(this.file, await buildSandboxScript({ policy: this.policy, env }, mayReach, marks), PRIVATE_FILE.mode)
   }
 
   /** A background command could keep writing to a lane that is being read, or that has passed to another task. */
@@ -71,11 +68,8 @@ export class RoleShell {
   withUnsandboxedToken(command: string, hasLanesPath: boolean): string {
     const token = randomBytes(16).toString('hex')
     const variables = Object.entries(hasLanesPath ? variablesOf(this.crew, this.who, this.env) : {})
-    writeFile(
-      `${this.file}.${token}`,
-      variables.map(([name, value]) => `export ${name}=${quote(value)}\n`).join(''),
-      PRIVATE_FILE.mode,
-    )
+    const source = variables.map(([name, value]) => `export ${name}=${quote(value)}\n`).join('')
+    writeFile(`${this.file}.${token}`, source, PRIVATE_FILE.mode)
     return `${command}\n# ${UNSANDBOXED_MARKER}${token}`
   }
 
