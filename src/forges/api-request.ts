@@ -51,14 +51,9 @@ export async function sendApiRequest(
   const attempt = { service, method, path: path.replace(/\?.*/, ''), loginHint }
   // glab does not set a content type by itself.
   const bodyArgs = body === undefined ? [] : ['--header', 'Content-Type: application/json', '--input', '-']
+  const args = ['api', '--include', '--method', method, ...bodyArgs, ...flags, path]
   const timeoutSeconds = Number(process.env.FORGE_TIMEOUT_SECONDS) || DEFAULT_TIMEOUT_SECONDS
-  const {
-    ok,
-    code: exitCode,
-    stdout,
-    stderr,
-    error,
-  } = await tryProgram(client, ['api', '--include', '--method', method, ...bodyArgs, ...flags, path], {
+  const { ok, code, stdout, stderr, error } = await tryProgram(client, args, {
     // Inside a checkout glab would prefer the host of its remotes.
     cwd: '/',
     // `--hostname` takes no port.
@@ -69,17 +64,17 @@ export async function sendApiRequest(
   })
   if (error instanceof NotInstalled)
     throw new ServiceFailed('login', `${client} was not found.`, { next: `Install ${service}'s CLI. ${loginHint}` })
-  const [head, code, fields = ''] = RESPONSE_HEAD.exec(stdout) ?? []
+  const [head, statusCode, fields = ''] = RESPONSE_HEAD.exec(stdout) ?? []
   const errorText = error instanceof TimedOut ? error.message : shortErrorText(stderr) || `${client} gave no answer`
   if (head === undefined) {
-    if (exitCode === GH_NEEDS_LOGIN || /auth login|invalid_grant/.test(stderr))
+    if (code === GH_NEEDS_LOGIN || /auth login|invalid_grant/.test(stderr))
       throw new ServiceFailed('login', `${client} is not logged in to ${repository.host}.`, { next: loginHint })
     if (!NOT_CONNECTED.test(stderr)) throw noResponseError(attempt, errorText)
     throw new ServiceFailed('outage', `${repository.host} cannot be reached: ${errorText}`, {
       next: 'Try again later.',
     })
   }
-  const [status, headers, text] = [Number(code), headersOf(fields), stdout.slice(head.length)]
+  const [status, headers, text] = [Number(statusCode), headersOf(fields), stdout.slice(head.length)]
   if (status === NOT_MODIFIED) return { attempt, status, headers, text }
   if (status >= 300) throw httpError(attempt, status, headers, shortErrorText(errorMessageIn(text)))
   const graphError = path === 'graphql' && shortErrorText(graphErrorsIn(text))

@@ -37,7 +37,7 @@ export function forgeTracker({ name, issues }: Forge): TrackerClient {
       if (body !== undefined) await issues.update(Number(id), { body })
       if (standing === 'done' || standing === 'dropped')
         await issues.close(Number(id), standing === 'done' ? 'completed' : 'not_planned')
-      else if (reopens) await issues.update(Number(id), { isOpen: true })
+      else if (reopens) await issues.update(Number(id), { reopens })
     },
     comment: (id, body) => issues.comment(Number(id), body),
   }

@@ -1,17 +1,12 @@
 // A common interface to the issues of one GitHub or GitLab repository.
 
 import { idKey } from '../engine/state/select.ts'
-import type { IssueComment, IssueEvent, IssueFields } from './tracker.ts'
+import type { IssueComment, IssueEvent, IssueFields, TitleAndBody } from './tracker.ts'
 
 export interface Issue extends IssueFields {
   /** As people write it after `#`. */
   number: number
   url: string
-}
-
-export interface IssueText {
-  title: string
-  body: string
 }
 
 export interface Issues {
@@ -24,8 +19,8 @@ export interface Issues {
   get(number: number): Promise<Issue | undefined>
   /** Returns the issues with a higher number, including new ones that `list` may not show yet. */
   after(number: number): Promise<Issue[]>
-  create(issue: IssueText & { labels?: string[] }): Promise<Issue>
-  update(number: number, change: Partial<IssueText> & { isOpen?: boolean }): Promise<Issue>
+  create(issue: TitleAndBody & { labels?: string[] }): Promise<Issue>
+  update(number: number, change: Partial<TitleAndBody> & { reopens?: true }): Promise<Issue>
   /** Only GitHub keeps the reason. */
   close(number: number, reason?: 'completed' | 'not_planned'): Promise<void>
   /** Whether an open issue has been closed before. */

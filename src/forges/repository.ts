@@ -53,19 +53,15 @@ export async function findRepository(
   root: string,
   { service, defaultHost, hostVariables, subfolderOn }: ForgeKind,
   remote: string,
-  named: string | null = null,
+  named: string | null,
 ): Promise<Repository> {
   const address = (named && parseRemote(named)) || (await addressOfRemote(root, remote))
   const path = named && SEGMENTS.test(named) ? named : !named || parseRemote(named) ? address?.path : undefined
+  if (!path && named)
+    throw new BadInput(`"${named}" is no repository on ${service}.`, 'Write it as owner/name, or as its URL.')
   if (!path) {
-    throw new BadInput(
-      named
-        ? `"${named}" is no repository on ${service}.`
-        : `No remote "${remote}" leads to a repository on ${service}.`,
-      named
-        ? 'Write it as owner/name, or as its URL.'
-        : `Add it with \`git remote add ${remote} URL\`, or set delivery.remote or delivery.repository.`,
-    )
+    const next = `Add it with \`git remote add ${remote} URL\`, or set delivery.remote or delivery.repository.`
+    throw new BadInput(`No remote "${remote}" leads to a repository on ${service}.`, next)
   }
   // These variables choose the host for `gh api` and `glab api`, so they apply here too.
   const chosen = hostVariables.map((name) => process.env[name]?.trim()).find(Boolean)

@@ -1,10 +1,6 @@
 // A common interface to the pull or merge requests of one repository.
 import type { ForgeCheck, ForgeRequest, ReviewComment } from '../engine/requests/next-action.ts'
-
-export interface RequestText {
-  title: string
-  body: string
-}
+import type { TitleAndBody } from './tracker.ts'
 
 export interface FailedJob {
   name: string
@@ -28,8 +24,8 @@ export interface Requests {
   /** Whether any request has ever targeted `branch`. */
   isTarget(branch: string): Promise<boolean>
   get(number: number): Promise<ForgeRequest>
-  create(branch: string, target: string, text: RequestText): Promise<ForgeRequest>
-  updateText(number: number, text: Partial<RequestText>): Promise<void>
+  create(branch: string, target: string, text: TitleAndBody): Promise<ForgeRequest>
+  updateText(number: number, text: Partial<TitleAndBody>): Promise<void>
   /** Returns the checks of the request's current head only. */
   checks(request: ForgeRequest): Promise<ForgeCheck[]>
   hasChecksOn(commit: string): Promise<boolean>

@@ -6,9 +6,13 @@ import type { IssueState } from '../engine/state/intake.ts'
 /** The limit of GitLab and Linear. GitHub's is one more. */
 export const MAX_ISSUE_TITLE = 255
 
-export interface IssueFields {
+/** The text of an issue or a request. */
+export interface TitleAndBody {
   title: string
   body: string
+}
+
+export interface IssueFields extends TitleAndBody {
   /** Null where nobody can be named: a deleted account, or an integration. */
   author: string | null
   assignees: string[]
@@ -36,11 +40,9 @@ export interface IssueComment {
   body: string
 }
 
-export interface NewTrackerIssue {
+export interface NewTrackerIssue extends TitleAndBody {
   /** A UUID, for trackers that can use it to reject a duplicate issue. */
   nonce: string
-  title: string
-  body: string
   labels: string[]
 }
 

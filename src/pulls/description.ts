@@ -58,15 +58,13 @@ function evidenceOf(crew: Crew, task: Task, run: Run, closes: string | undefined
   const land = stepOf(task, run.step)
   const steps = task.pinned?.steps ?? []
   const gates = gatesOf(setup, task, land)
-  const reportedSteps = steps
-    .slice(0, steps.indexOf(land))
-    .filter((step) => task.reports[step.name] && (gates.includes(step) || (step.role && !step.judge)))
-  const sections = reportedSteps.flatMap((step) => {
-    const { by = '', verdict, body = '' } = task.reports[step.name] ?? {}
-    const text = withoutAnySecrets(crew, body)
-    return body || gates.includes(step)
-      ? { name: step.name, by: step.role && by, verdict, text, isGate: gates.includes(step) }
-      : []
+  const sections = steps.slice(0, steps.indexOf(land)).flatMap((step) => {
+    const report = task.reports[step.name]
+    const isGate = gates.includes(step)
+    const isWork = step.role && !step.judge && report?.body
+    if (!report || !(isGate || isWork)) return []
+    const { by, verdict, body = '' } = report
+    return { name: step.name, by: step.role && by, verdict, text: withoutAnySecrets(crew, body), isGate }
   })
   const { offer: requestCommit } = task.request ?? {}
   return {

@@ -22,11 +22,8 @@ export async function leftoversOf(
       issue?.isOpen && `its issue #${issue.number} is open`,
       tips[index] && `${shortName(TICKET_BRANCHES + id)} is still on ${remote}`,
       worktree && `its worktree is still at ${worktree}`,
-    ]
-    found.set(
-      id,
-      left.flatMap((text) => text || []),
-    )
+    ].flatMap((text) => text || [])
+    found.set(id, left)
   }
   return found
 }

@@ -18,7 +18,7 @@ export interface Route {
   newCommits: { hash: string; subject: string }[]
 }
 
-type RouteOptions = { base?: string; branch?: string }
+export type RouteOptions = { base?: string; branch?: string }
 
 const CHANGE_BRANCH_PREFIX = 'change/'
 /** Hundreds of branches may have come off a shared one, and each costs a call. */

@@ -5,31 +5,23 @@ import type { ForgeCheck, ForgeRequest } from '../engine/requests/next-action.ts
 import type { Setup } from '../engine/setup/setup.ts'
 import { requireSameRepository } from '../forges/fork.ts'
 import type { Requests } from '../forges/requests.ts'
+import type { TitleAndBody } from '../forges/tracker.ts'
 import { containsCommit, messageOf, shortName } from '../git/history.ts'
 import { pushWithLease, remoteTips, trackingRef } from '../git/remote.ts'
 import { ServiceFailed } from '../git/service-failure.ts'
-import { linesBetween } from '../git/trees.ts'
+import { type LineCounts, linesBetween } from '../git/trees.ts'
 import { BadInput, JobFailed } from '../system/errors.ts'
-import { chooseRoute } from './route.ts'
+import { chooseRoute, type RouteOptions } from './route.ts'
 import { type ForgeContext, findCiSystems, trustedAmong } from './snapshot.ts'
 
-export interface SendOptions {
-  title?: string
-  body?: string
-  base?: string
-  branch?: string
-}
+export type SendOptions = RouteOptions & Partial<TitleAndBody>
 
 /** What `pr` is about to send. `--dry-run` prints just this. */
-export interface SendPlan {
+export interface SendPlan extends TitleAndBody, LineCounts {
   branch: string
   base: string
   commit: string
-  title: string
-  body: string
   commits: string[]
-  added: number
-  deleted: number
 }
 
 export interface SendResult {

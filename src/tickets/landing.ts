@@ -6,7 +6,7 @@ import type { Run, Task } from '../engine/state/state.ts'
 import { LEDGER_FILE } from '../engine/state/writes.ts'
 import type { Versions } from '../git/trees.ts'
 import type { Crew } from '../runtime/crew.ts'
-import { deliveredOn, ledgerWith, readLedger } from './ledger.ts'
+import { deliveredOn, entryFor, readLedger, withEntry } from './ledger.ts'
 import { packetsFor } from './packets.ts'
 import { progressFor } from './progress.ts'
 
@@ -21,7 +21,8 @@ export async function generatedFilesFor(crew: Crew, task: Task, run: Run, parent
   const { packets: folder, checklists } = setup.documents
   const packets = folder ? await packetsFor(crew, folder, parent, task) : undefined
   const files: Versions = new Map(packets?.versions)
-  const ledger = needsLedgerEntry(task) ? await ledgerWith(root, parent, task, run, packets?.review) : undefined
+  const entry = needsLedgerEntry(task) ? entryFor(task, run, packets?.review) : undefined
+  const ledger = entry && (await withEntry(root, parent, task.id, entry))
   if (ledger) files.set(LEDGER_FILE, ledger.version)
   if (!checklists) return files
   const delivered = ledger?.delivered ?? (parent ? await readLedger(root, parent) : [])

@@ -78,18 +78,11 @@ export async function requireFolder(root: string, tip: string | null, folder: st
     throw new BadInput(`${taken} is a link, a submodule or a file, so it cannot hold ${what}.`, 'Make it a folder.')
 }
 
-/** Returns the ledger of `parent` with an entry for `task`. */
-export function ledgerWith(
-  root: string,
-  parent: string | null,
-  task: Task,
-  run: Run,
-  reviewPacket?: string,
-): Promise<WrittenLedger> {
+export function entryFor(task: Task, run: Run, reviewPacket?: string): LedgerEntry {
   const gates = task.pinned?.steps.filter(
     ({ name, judge, action }) => task.reports[name] && (judge || action === 'check'),
   )
-  const entry: LedgerEntry = {
+  return {
     id: task.id,
     title: task.title,
     document: task.document ?? '',
@@ -98,7 +91,6 @@ export function ledgerWith(
     verdicts: Object.fromEntries(gates?.map(({ name }) => [name, task.reports[name]?.verdict ?? '']) ?? []),
     review_packet: reviewPacket,
   }
-  return withEntry(root, parent, task.id, entry)
 }
 
 /** Returns the ledger of `parent` with `entry` for the ticket `id`, or with none. */

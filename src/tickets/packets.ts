@@ -2,10 +2,9 @@
 
 import { posix } from 'node:path'
 import { standardFile } from '../config/paths.ts'
-import type { Event } from '../engine/state/events.ts'
 import type { Task } from '../engine/state/state.ts'
 import { writeBlob } from '../git/blobs.ts'
-import { git } from '../git/git.ts'
+import { gitRecords } from '../git/git.ts'
 import { type Versions, versionsIn } from '../git/trees.ts'
 import type { Crew } from '../runtime/crew.ts'
 import { type FileUse, formatPacket, handOffsOf, numberPackets } from './documents/packets.ts'
@@ -30,15 +29,14 @@ export async function packetsFor(crew: Crew, folder: string, parent: string | nu
     documents: await documentsOf(root, parent, task),
     givenTo,
   })
-  const listed = parent ? await git(root, ['ls-tree', '-z', '--name-only', parent, '--', `${folder}/`]) : ''
+  const listed = parent ? await gitRecords(root, ['ls-tree', '-z', '--name-only', parent, '--', `${folder}/`]) : []
   // Include the task's changes, which may hold a packet that someone edited on the request's branch.
-  const packets = numberPackets(
-    handOffs,
-    [...listed.split('\0'), ...Object.keys(task.changes)].map((path) => posix.basename(path)),
-  )
+  const taken = [...listed, ...Object.keys(task.changes)].map((path) => posix.basename(path))
+  const packets = numberPackets(handOffs, taken)
+  const lanes = new Set(events.flatMap((event) => ('path' in event && event.path) || []))
   const versions: Versions = new Map()
   for (const packet of packets) {
-    const text = formatPacket(packet, [...lanesIn(events), root])
+    const text = formatPacket(packet, [...lanes, root])
     versions.set(`${folder}/${packet.id}.yaml`, await writeBlob(root, Buffer.from(text)))
   }
   return { versions, review: packets.findLast(({ review }) => review)?.id }
@@ -53,8 +51,4 @@ async function documentsOf(root: string, parent: string | null, { document, body
   const committed = await versionsIn(root, parent, [...purposes.keys()])
   const others = [...purposes].flatMap(([path, purpose]) => (committed.get(path) ? { path, purpose } : []))
   return [...(document ? [{ path: document, purpose: 'the task' }] : []), ...others]
-}
-
-function lanesIn(events: Event[]): string[] {
-  return [...new Set(events.flatMap((event) => ('path' in event && event.path) || []))]
 }

@@ -4,7 +4,7 @@ import type { RunResult } from '../engine/runs/runs.ts'
 import { findTask, idKey } from '../engine/state/select.ts'
 import type { Task } from '../engine/state/state.ts'
 import { checksWith } from '../engine/tasks/checks.ts'
-import { git } from '../git/git.ts'
+import { git, gitRecords } from '../git/git.ts'
 import { containsCommit, TASK_TRAILER } from '../git/history.ts'
 import { inboxPath } from '../inbox/paths.ts'
 import { withCheckLane } from '../lanes/locks.ts'
@@ -34,7 +34,7 @@ export async function findCommits(
 ): Promise<TicketCommit[]> {
   const ledger = new Map((await readLedger(root, tip)).map((entry): [string, LedgerEntry] => [idKey(entry.id), entry]))
   const search = ['--grep=Crew-Run: ', '--grep=This reverts commit ', '--no-show-signature', '-z', '--format=%H%n%B']
-  const log = (await git(root, ['log', ...search, tip, '--'])).split('\0').filter(Boolean)
+  const log = await gitRecords(root, ['log', ...search, tip, '--'])
   const commits = new Map<string, string>()
   const reverted = new Set<string>()
   // Newest first, so that a revert that was itself reverted does not count.
@@ -69,12 +69,8 @@ export async function checkCommit(crew: Crew, tip: string, tickets: Ticket[], si
   const log = inboxPath(crew.root, 'verify.log')
   const options = { signal, onOutput: logTo(log) }
   const ran = await withCheckLane(crew, signal, (lane) => runChecks(crew, lane, tip, checks, options))
-  return resultOf(
-    checks,
-    ran.failures,
-    log,
-    failureKeysOf(ran).every((key) => crew.state.baseline.includes(key)),
-  )
+  const areKnown = failureKeysOf(ran).every((key) => crew.state.baseline.includes(key))
+  return resultOf(checks, ran.failures, log, areKnown)
 }
 
 /** The tasks among `words` that are no tickets. A fresh clone has no journal, and knows them by their trailers. */

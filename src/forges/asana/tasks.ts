@@ -68,13 +68,10 @@ async function call<T>(request: Call, schema: z.ZodType<T>): Promise<T> {
   const { status, headers, body } = await callJson(ASANA, request).catch((error: unknown) => {
     throw error instanceof NoResponseError ? noResponseError(attempt, error.message) : error
   })
-  if (status >= 300)
-    throw httpError(
-      attempt,
-      status,
-      headers,
-      errorResponse.safeParse(body).data?.errors[0]?.message.slice(0, 400) ?? '',
-    )
+  if (status >= 300) {
+    const detail = errorResponse.safeParse(body).data?.errors[0]?.message.slice(0, 400) ?? ''
+    throw httpError(attempt, status, headers, detail)
+  }
   const { success, data } = schema.safeParse(body)
   if (!success) throw noResponseError(attempt, 'its answer has an unexpected form')
   return data

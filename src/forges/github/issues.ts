@@ -38,8 +38,6 @@ type GithubIssue = z.output<typeof issue>
 
 export function githubIssues(client: ForgeClient): Issues {
   const all = `${client.base}/issues`
-  const stateOf = (isOpen?: boolean): string | undefined =>
-    isOpen === undefined ? undefined : isOpen ? 'open' : 'closed'
   return {
     maxBody: 65_536,
     me: async () => (await client.get('user', user)).login,
@@ -67,8 +65,8 @@ export function githubIssues(client: ForgeClient): Issues {
       }
     },
     create: async (fields) => toIssue(await client.send('POST', all, fields, issue)),
-    update: async (number, { isOpen, ...text }) =>
-      toIssue(await client.send('PATCH', `${all}/${number}`, { ...text, state: stateOf(isOpen) }, issue)),
+    update: async (number, { reopens, ...text }) =>
+      toIssue(await client.send('PATCH', `${all}/${number}`, { ...text, state: reopens && 'open' }, issue)),
     close: (number, reason = 'completed') =>
       client.send('PATCH', `${all}/${number}`, { state: 'closed', state_reason: reason }),
     async wasReopened(number) {
@@ -104,12 +102,8 @@ export function githubIssues(client: ForgeClient): Issues {
 /** GitHub's REST API reports title edits. Body edits are available only through GraphQL. */
 async function editsOf(client: ForgeClient, number: number): Promise<IssueEvent[]> {
   const [owner, name] = client.repository.path.split('/')
-  const { data } = await client.send(
-    'POST',
-    'graphql',
-    { query: BODY_EDITS, variables: { owner, name, number } },
-    bodyEdits,
-  )
+  const body = { query: BODY_EDITS, variables: { owner, name, number } }
+  const { data } = await client.send('POST', 'graphql', body, bodyEdits)
   const events = await client.list(`${client.base}/issues/${number}/events`, event)
   return [
     ...data.repository.issue.userContentEdits.nodes.map(({ editor, editedAt }) =>

@@ -87,10 +87,9 @@ export function gitlabIssues(client: ForgeClient): Issues {
     },
     create: ({ title, body, labels }) =>
       client.send('POST', all, { title, description: withoutQuickActions(body), labels: joined(labels) }, issue),
-    update(number, { title, body, isOpen }) {
+    update(number, { title, body, reopens }) {
       const description = body && withoutQuickActions(body)
-      const change = { title, description, state_event: isOpen === undefined ? undefined : isOpen ? 'reopen' : 'close' }
-      return client.send('PUT', `${all}/${number}`, change, issue)
+      return client.send('PUT', `${all}/${number}`, { title, description, state_event: reopens && 'reopen' }, issue)
     },
     close: (number) => client.send('PUT', `${all}/${number}`, { state_event: 'close' }),
     async wasReopened(number) {

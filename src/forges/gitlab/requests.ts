@@ -3,7 +3,8 @@ import type { ForgeCheck, ForgeRequest } from '../../engine/requests/next-action
 import { unlessStatus } from '../../git/service-failure.ts'
 import { type ForgeClient, PAGE_SIZE } from '../client.ts'
 import { MAX_FAILED_JOBS, readJobLog } from '../job-logs.ts'
-import type { FailedJob, Requests, RequestText } from '../requests.ts'
+import type { FailedJob, Requests } from '../requests.ts'
+import type { TitleAndBody } from '../tracker.ts'
 import { privacy, withoutQuickActions } from './issues.ts'
 
 const text = z.string().nullish()
@@ -184,7 +185,7 @@ export function gitlabRequests(client: ForgeClient): Requests {
   }
 }
 
-function fieldsOf({ title, body }: Partial<RequestText>): object {
+function fieldsOf({ title, body }: Partial<TitleAndBody>): object {
   return { title, description: body && withoutQuickActions(body) }
 }
 

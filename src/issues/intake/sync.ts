@@ -177,8 +177,6 @@ export async function cancelTasksOfClosedIssues(
 /** All runs of an issue's task are headless, so no role needs a pane. */
 export function launchForIssues(crew: Crew, steps: { role?: string }[]): Promise<void> {
   const roles = enabledRoles(crew.setup).filter(({ name }) => steps.some(({ role }) => role === name))
-  return launchFor(
-    crew,
-    roles.map((role): Role => ({ ...role, context: 'fresh' })),
-  )
+  const headless = roles.map((role): Role => ({ ...role, context: 'fresh' }))
+  return launchFor(crew, headless)
 }

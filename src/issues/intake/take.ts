@@ -41,7 +41,7 @@ export async function* eligibleIssues(
   client: TrackerClient,
   tracker: Tracker,
   open: TrackerIssue[],
-  skipped: SkippedIssue[] = [],
+  skipped: SkippedIssue[],
 ): AsyncGenerator<AdmittedIssue> {
   const rules = { ...tracker, user: tracker.user && (await client.identify(tracker.user)) }
   const isTicket = ticketTitleMatcher(crew)

@@ -3,16 +3,7 @@ import { idKey } from '../../engine/state/select.ts'
 import { wavesOf } from '../../engine/tasks/graph.ts'
 import { type Issue, issueOf, ticketKeyIn } from '../../forges/issues.ts'
 import type { Ticket } from '../../tickets/documents/tickets.ts'
-import { publishedChecksumOf, type RenderedIssue, renderIssue } from './text.ts'
-
-/** The tickets to publish, and what is known of their delivery. */
-export interface PublishInput {
-  tickets: Ticket[]
-  branch: string
-  delivered: Set<string>
-  /** Tickets that are delivered locally, but not yet pushed to the forge. */
-  unpushed: Set<string>
-}
+import { type PublishInput, publishedChecksumOf, renderIssue } from './text.ts'
 
 export interface PublishAction {
   ticket: Ticket
@@ -39,23 +30,9 @@ export function planPublishActions(
     if (!issue.isOpen || reopened.has(issue.number)) return { ticket, issue, action: 'keep', closes: false }
     const stamp = publishedChecksumOf(issue)
     const gainsLink = ticket.needs.some((id) => byId.has(id) && !issueOf(issues, id))
-    const isStale = stamp && (gainsLink || stamp !== renderTicketIssue(input, ticket, issues, maxBody).stamp)
+    const isStale = stamp && (gainsLink || stamp !== renderIssue(input, ticket, issues, maxBody).stamp)
     return { ticket, issue, action: isStale ? 'update' : 'keep', closes }
   })
-}
-
-export function renderTicketIssue(
-  { branch, delivered, unpushed }: PublishInput,
-  ticket: Ticket,
-  issues: Issue[],
-  maxBody: number,
-): RenderedIssue {
-  const needs = ticket.needs.map((id) => {
-    const number = issueOf(issues, id)?.number
-    return number ? `${id} (#${number})` : id
-  })
-  const delivery = delivered.has(ticket.id) && { deliveredOn: branch, isPushed: !unpushed.has(ticket.id) }
-  return renderIssue(ticket, { needs, ...delivery }, maxBody, issueOf(issues, ticket.id))
 }
 
 /** Returns duplicates created by concurrent publishes or a slow request. Issues written by people are excluded. */

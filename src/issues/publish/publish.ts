@@ -1,11 +1,13 @@
 // Mirrors tickets as issues.
 
 import type { Forge } from '../../forges/forge.ts'
-import { type Issue, type Issues, type IssueText, issueOf, sortedUnique } from '../../forges/issues.ts'
+import { type Issue, type Issues, issueOf, sortedUnique } from '../../forges/issues.ts'
 import type { Log } from '../../forges/retry.ts'
+import type { TitleAndBody } from '../../forges/tracker.ts'
 import { truncate } from '../../system/truncate.ts'
 import { Mirror } from '../mirror.ts'
-import { duplicatesOf, type PublishAction, type PublishInput, planPublishActions, renderTicketIssue } from './plan.ts'
+import { duplicatesOf, type PublishAction, planPublishActions } from './plan.ts'
+import { type PublishInput, renderIssue } from './text.ts'
 
 export interface PublishedIssue {
   id: string
@@ -48,7 +50,7 @@ export class Publisher extends Mirror<Issue> {
     const published: PublishedIssue[] = []
     for (const planned of await this.plan(input)) {
       const { ticket, action, closes } = planned
-      const cut = action !== 'keep' && renderTicketIssue(input, ticket, this.known, this.issues.maxBody).isCut
+      const cut = action !== 'keep' && renderIssue(input, ticket, this.known, this.issues.maxBody).isCut
       const { number = null, url = null } = (isDryRun ? planned.issue : await this.applyAction(input, planned)) ?? {}
       const one = { id: ticket.id, title: ticket.title, action, closes, number, url, cut }
       published.push(one)
@@ -67,8 +69,8 @@ export class Publisher extends Mirror<Issue> {
   }
 
   private async applyAction(input: PublishInput, { ticket, action, closes }: PublishAction): Promise<Issue> {
-    const text = (): IssueText => {
-      const { title, body } = renderTicketIssue(input, ticket, this.known, this.issues.maxBody)
+    const text = (): TitleAndBody => {
+      const { title, body } = renderIssue(input, ticket, this.known, this.issues.maxBody)
       return { title, body }
     }
     // Another clone may have created the issue since the plan was made.

@@ -1,20 +1,22 @@
 // Renders a ticket's issue. Only the part between two markers is replaced, so text that people add around it stays.
 
 import { renderTemplate } from '../../config/template.ts'
-import type { Issue, IssueText } from '../../forges/issues.ts'
-import { MAX_ISSUE_TITLE } from '../../forges/tracker.ts'
+import { type Issue, issueOf } from '../../forges/issues.ts'
+import { MAX_ISSUE_TITLE, type TitleAndBody } from '../../forges/tracker.ts'
 import { digest } from '../../system/digest.ts'
 import { truncate } from '../../system/truncate.ts'
 import type { Ticket } from '../../tickets/documents/tickets.ts'
 
-export interface TicketFacts {
-  /** The ids of the needed tickets, each with its issue number if it has one. */
-  needs: string[]
-  deliveredOn?: string
-  isPushed?: boolean
+/** The tickets to publish, and what is known of their delivery. */
+export interface PublishInput {
+  tickets: Ticket[]
+  branch: string
+  delivered: Set<string>
+  /** Tickets that are delivered locally, but not yet pushed to the forge. */
+  unpushed: Set<string>
 }
 
-export interface RenderedIssue extends IssueText {
+export interface RenderedIssue extends TitleAndBody {
   /** A hash of the content. A forge rewrites line ends and spaces, so the texts cannot be compared directly. */
   stamp: string
   isCut: boolean
@@ -30,9 +32,16 @@ export function publishedChecksumOf({ body }: Issue): string | undefined {
 }
 
 /** `maxBody` is the longest body that the forge accepts. */
-export function renderIssue(ticket: Ticket, facts: TicketFacts, maxBody: number, issue?: Issue): RenderedIssue {
+export function renderIssue(input: PublishInput, ticket: Ticket, issues: Issue[], maxBody: number): RenderedIssue {
+  const { branch, delivered, unpushed } = input
+  const issue = issueOf(issues, ticket.id)
+  const needs = ticket.needs.map((id) => {
+    const number = issueOf(issues, id)?.number
+    return number ? `${id} (#${number})` : id
+  })
+  const delivery = delivered.has(ticket.id) && { deliveredOn: branch, isPushed: !unpushed.has(ticket.id) }
   const title = truncate(`[${ticket.id}] ${ticket.title}`, MAX_ISSUE_TITLE)
-  const head = renderTemplate('forge/issue.md.hbs', { ...ticket, ...facts }).trim()
+  const head = renderTemplate('forge/issue.md.hbs', { ...ticket, needs, ...delivery }).trim()
   const text = `${head}\n\n${ticket.body.trim()}`.trim()
   const stamp = digest(`${title}\n${text}`).slice(0, 12)
   const start = `<!-- agentcrew: ${stamp} Up to the end mark, this is replaced when the ticket changes. -->`

@@ -25,7 +25,7 @@ import {
 } from '../../tickets/batch.ts'
 import { type Selection, selectTickets } from '../../tickets/documents/selection.ts'
 import { deliveredOn } from '../../tickets/ledger.ts'
-import { requirePushed } from '../../tickets/remote-ledger.ts'
+import { requirePushed, ticketsAheadOf } from '../../tickets/remote-ledger.ts'
 import { Publisher, type PublishListeners } from './publish.ts'
 import type { PublishView } from './view.ts'
 
@@ -132,10 +132,8 @@ async function publish(
 ): Promise<PublishView> {
   // Excludes tickets that are set aside, or whose plan the user has yet to approve.
   const { tickets, delivered } = await readDocuments(crew, wanted, target)
-  const [here, there] = await Promise.all(
-    [target, upstreamOf(crew.setup, target)].map((ref) => deliveredOn(crew.root, ref)),
-  )
-  const unpushed = tickets.map(({ id }) => id).filter((id) => delivered.has(id) && here?.has(id) && !there?.has(id))
+  const ahead = new Set(await ticketsAheadOf(crew.root, upstreamOf(crew.setup, target), target))
+  const unpushed = tickets.map(({ id }) => id).filter((id) => delivered.has(id) && ahead.has(id))
   const issues = await publisher.publish(
     { tickets, branch: shortName(target), delivered, unpushed: new Set(unpushed) },
     isTrial,

@@ -1,5 +1,6 @@
 // Resolves references to an epic, story or task: story-002, T003, epic-001-shop/story-002/T003, or an id.
 import { stripMarkup } from './fields.ts'
+import type { OutlineNode } from './outline.ts'
 import { idOf, isWithin, type Level, numberedKey, slugOf } from './paths.ts'
 
 const MAX_RANGE = 200
@@ -34,10 +35,6 @@ function range(first: number, last: number): string | undefined {
   return Array.from({ length: last - first + 1 }, (_, step) => `T${first + step}`).join(', ')
 }
 
-export interface Named {
-  levels: Level[]
-}
-
 /** One segment of a name. `name` is set if the segment has more than a number. */
 interface Part {
   key: string
@@ -59,13 +56,13 @@ function partsOf(segment: string): Part[] {
 }
 
 /** Resolves a name, searching outwards from the level at which it was written. */
-export class NameResolver<T extends Named> {
-  private readonly byKey = new Map<string, T[]>()
-  private readonly byId = new Map<string, T>()
+export class NameResolver {
+  private readonly byKey = new Map<string, OutlineNode[]>()
+  private readonly byId = new Map<string, OutlineNode>()
 
   /** `folder` is the documents' folder, with which a name may start. */
   constructor(
-    all: T[],
+    all: OutlineNode[],
     private readonly folder: string,
   ) {
     for (const named of all) {
@@ -76,7 +73,7 @@ export class NameResolver<T extends Named> {
   }
 
   /** Returns all matches. More than one means that the name is ambiguous. */
-  find(name: string, from: Level[] = []): T[] {
+  find(name: string, from: Level[] = []): OutlineNode[] {
     const path = name.startsWith(`${this.folder}/`) ? name.slice(this.folder.length) : name
     const segments = path.split(/[/\\:#>]/).map((segment) => segment.trim())
     const parts = segments.flatMap((segment) =>
@@ -108,7 +105,7 @@ function matchesParts(levels: Level[], parts: Part[]): boolean {
 }
 
 /** Explains that `name` is unknown or ambiguous, given its matches. */
-export function describeUnresolvedName(name: string, found: Named[]): string {
+export function describeUnresolvedName(name: string, found: OutlineNode[]): string {
   if (!found.length) return `names "${name}", and there is no such epic, story or task.`
   const paths = found.slice(0, 3).map(({ levels }) => levels.map((level) => level.name || level.key).join('/'))
   return `names "${name}", which could be ${paths.join(' or ')}${found.length > 3 ? ' or others' : ''}. Write which.`

@@ -45,7 +45,7 @@ export interface Outline {
   items: ChecklistItem[]
   groups: Map<string, ChecklistGroup>
   sheets: ChecklistFile[]
-  names: NameResolver<OutlineNode>
+  names: NameResolver
   problems: Problem[]
 }
 
