@@ -52,12 +52,8 @@ export const agentsSchema = mapOf(name, agentSchema)
 
 /** `config` is the file's data, which may have mistakes. */
 export function unknownAgentProblem(agent: string, config: unknown): string | undefined {
-  const known = [
-    ...new Set([
-      ...BUILT_IN_AGENTS,
-      ...(isRecord(config) && isRecord(config.agents) ? Object.keys(config.agents) : []),
-    ]),
-  ]
+  const defined = isRecord(config) && isRecord(config.agents) ? Object.keys(config.agents) : []
+  const known = [...new Set([...BUILT_IN_AGENTS, ...defined])]
   if (known.includes(agent)) return undefined
   const guess = closestMatch(agent, known)
   const advice = guess ? `Did you mean "${guess}"?` : `Use one of: ${known.join(', ')}. Or define it under "agents".`

@@ -6,7 +6,6 @@ import { truncate } from '../system/truncate.ts'
 import { suggest } from './suggest.ts'
 import { type Format, VERSIONS } from './versions.ts'
 
-export const UNSUPPORTED = 'is not supported by this version of agentcrew.'
 export const NAME_PATTERN = /^[a-z0-9][a-z0-9_-]{0,39}$/
 export const NAME_RULE = 'up to 40 lower-case letters, digits, "-" and "_", starting with a letter or digit'
 

@@ -18,7 +18,6 @@ import {
   name,
   section,
   text,
-  UNSUPPORTED,
   wholeNumber,
 } from './fields.ts'
 import { INBOX_DIR } from './paths.ts'
@@ -97,7 +96,7 @@ export const stepSchema = section({
     .describe(
       'Who does the step: a role, `human`, a list of roles that work in parallel and must all pass, or `{ from: task, default: ROLE }`.',
     ),
-  action: choice(ACTIONS, { wait: UNSUPPORTED })
+  action: choice(ACTIONS, { wait: 'is not supported by this version of agentcrew.' })
     .optional()
     .describe(
       'A built-in action instead of a role: `check` runs the format check, lint, build, type check and tests, `land` makes the commit, and `validate` checks newly written tickets.',

@@ -96,15 +96,14 @@ function readFolder(root: string, folder: string): YamlFile[] {
 /** The user's files by name, plus the preset's for the names that `folder` lacks. */
 function mergeWithPreset(own: YamlFile[], folder: string, shipped: Record<string, string>): Map<string, YamlFile> {
   const files = new Map<string, YamlFile>()
-  for (const read of own) {
-    const { name, ext, base } = parse(read.name)
-    const duplicate = files.get(name)
-    const file = duplicate ?? read
-    if (duplicate) duplicate.report([], `has the same name as ${base}. Keep one of them.`)
+  for (const file of own) {
+    const { name, ext, base } = parse(file.name)
+    const first = files.get(name)
+    if (first) first.report([], `has the same name as ${base}. Keep one of them.`)
     else if (ext === '.yml' && Object.hasOwn(shipped, name)) {
       file.report([], `replaces a file of the preset, so it must be named ${name}.yaml.`)
     }
-    files.set(name, file)
+    files.set(name, first ?? file)
   }
   for (const [name, text] of Object.entries(shipped)) {
     if (!files.has(name)) files.set(name, YamlFile.fromText(`${folder}/${name}.yaml`, text))

@@ -45,11 +45,10 @@ export const trackerSchema = block.superRefine(({ backend, repository, team }, c
 
 export function toTracker(written: ReturnType<typeof block.parse>, defaultFlow: string): Tracker {
   const { backend, repository, team, user, labels, trust, flow = defaultFlow, findings, every } = written
-  const who = user?.replace(/^@/, '') ?? null
   return {
     backend,
     name: team ?? repository ?? null,
-    user: who,
+    user: user?.replace(/^@/, '') ?? null,
     labels,
     trust,
     flow,

@@ -36,7 +36,7 @@ export const SCRIPT_NAMES = {
   ],
 }
 
-interface Candidate extends Command {
+export interface Candidate extends Command {
   name: string
   calls: Call[]
 }

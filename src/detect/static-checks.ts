@@ -48,18 +48,17 @@ function chooseIn({ folder, stacks }: Project, job: StaticJob, inCi: CiCheck[], 
   // A script that only rewrites files does not show that they are kept formatted. It can narrow a configured tool.
   const isEvidence = (call: Call): boolean =>
     !rewrites(call) || configured.some(({ value }) => value.startsWith(`${toolOf(call)?.name} `))
+  const ofCi = inCi.map(({ call, step }) => ({ call, evidence: step.file }))
   // Sources in order of priority. Only the first that names a tool is used, even if its call turns out unusable.
   const named = [
-    ...inCi.filter(({ call }) => !call.isStandIn).map(({ call, step }) => ({ call, evidence: step.file })),
+    ...ofCi.filter(({ call }) => !call.isStandIn),
     ...scripts.flatMap(({ calls, evidence }) => calls.filter(isEvidence).map((call) => ({ call, evidence }))),
     // Spotless and `dotnet format` are a stack's `lint`, unless a recipe took its place.
     ...[...configured, ...stacks.flatMap(({ commands }) => commands.lint ?? [])].flatMap(({ value, evidence }) =>
       expandScript(folder, value).map((call) => ({ call, evidence })),
     ),
     // A hook or an action checks types in an environment of its own.
-    ...inCi
-      .filter(({ call }) => call.isStandIn && job === 'format_check')
-      .map(({ call, step }) => ({ call, evidence: step.file })),
+    ...ofCi.filter(({ call }) => call.isStandIn && job === 'format_check'),
   ].filter(({ call }) => call.folder === folder && toolOf(call)?.job === job)
   const [first] = named
   if (!first) return undefined

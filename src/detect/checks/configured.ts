@@ -37,12 +37,11 @@ function typescript(folder: Folder): Found<string> | undefined {
   const config = folder.read('tsconfig.json', 'jsonc')
   // A base config in a generated folder, such as .svelte-kit/ or .nuxt/, is missing in a fresh checkout.
   const extendsGenerated = config.get('extends').texts.some((path) => /^(\.\/)?\.\w/.test(path))
-  const found = (command: string | false): Found<string> | undefined =>
-    command ? withEvidence(folder, 'tsconfig.json', command) : undefined
   if (config.get('references').exists || extendsGenerated) return undefined
-  if (folder.find(/\.svelte$/)) return found('svelte-check')
-  if (folder.find(/\.vue$/)) return found('vue-tsc --noEmit')
-  return found(!hasNodeDependency(folder, 'astro') && Boolean(folder.find(/(?<!\.d)\.[cm]?tsx?$/)) && 'tsc --noEmit')
+  if (folder.find(/\.svelte$/)) return withEvidence(folder, 'tsconfig.json', 'svelte-check')
+  if (folder.find(/\.vue$/)) return withEvidence(folder, 'tsconfig.json', 'vue-tsc --noEmit')
+  const isPlain = !hasNodeDependency(folder, 'astro') && folder.find(/(?<!\.d)\.[cm]?tsx?$/)
+  return withEvidence(folder, isPlain && 'tsconfig.json', 'tsc --noEmit')
 }
 
 function prettierConfig(folder: Folder): string | false | undefined {

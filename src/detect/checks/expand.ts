@@ -6,7 +6,7 @@ import type { Folder } from '../files/folder.ts'
 import { runnerScripts } from '../runners/index.ts'
 import { packageScriptCalls, scriptRunOf } from '../scripts/package-scripts.ts'
 import { type Call, callsIn, lineOf, optionValues, toCall } from '../scripts/shell.ts'
-import type { Scripts } from '../scripts/trace.ts'
+import { MAX_DEPTH, MAX_STEPS, type Scripts } from '../scripts/trace.ts'
 import { packageScript } from '../scripts/workspace.ts'
 
 export interface ExpandedCall extends Call {
@@ -30,8 +30,6 @@ const HOOKS = new Map([
 /** Keywords and wrappers that just run the command after them. */
 const WRAPPER = /^(if|then|else|do|!|\{|time|xvfb-run|uvx|(pipx|hatch|coverage) run|nyc|c8)(?= )/
 const UV_OPTION = /(\buv(?: run|x)(?: --[\w=-]+)*?) (?:--(?:(?:only-|no-)?group|extra|with|python|package|from)|-p) \S+/
-const MAX_STEPS = 5000
-const MAX_DEPTH = 12
 
 /** Parses a script, without the commands whose failure it ignores. */
 function parseScript(folder: Folder, script: string): Call[] {

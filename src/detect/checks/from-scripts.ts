@@ -1,19 +1,18 @@
 // The project's own scripts that check types or formatting.
 import { quote } from 'shlex'
-import { normalizeName } from '../choose-scripts.ts'
+import { type Candidate, normalizeName } from '../choose-scripts.ts'
 import { packageScripts } from '../ecosystems/node.ts'
 import { nodeManager } from '../ecosystems/node-manager.ts'
 import { runInAllMembers } from '../ecosystems/node-workspace.ts'
 import type { Folder } from '../files/folder.ts'
 import { inEnvironment } from '../runners/index.ts'
-import { type Call, lineOf } from '../scripts/shell.ts'
+import { lineOf } from '../scripts/shell.ts'
 import { packageScript, scriptNames, workspaceMembers } from '../scripts/workspace.ts'
-import type { Command, Stack } from '../stack.ts'
+import type { Stack } from '../stack.ts'
 import { expandScript, recipesOf } from './expand.ts'
 import { hasCheckFlag, isUnfitForCheck, toolOf } from './tools.ts'
 
 export type StaticJob = 'typecheck' | 'format_check'
-type ScriptCommand = Command & { name: string; calls: Call[] }
 
 const TYPECHECK = /^(type:?check(ing)?|check:?types?)$/
 /** The usual names, with `:` for `-` and `_`. Each may follow `check:`, `lint:`, `test:` or `ci:`. */
@@ -26,7 +25,7 @@ const NAMES: Record<StaticJob, RegExp> = {
 const SHELL_WORD = /^(echo|printf|exit|test|\[\[?|fi|set|diff|false)$/
 
 /** The scripts with a usual name for `job`, whatever they do. */
-export function scriptsNamedFor(folder: Folder, stack: Stack | undefined, job: StaticJob): ScriptCommand[] {
+export function scriptsNamedFor(folder: Folder, stack: Stack | undefined, job: StaticJob): Candidate[] {
   const isNamed = (name: string): boolean => NAMES[job].test(normalizeName(name))
   const manager = nodeManager(folder)
   const own = [packageScripts(folder, manager), ...recipesOf(folder)].flatMap((scripts) => {
@@ -48,7 +47,7 @@ export function scriptsNamedFor(folder: Folder, stack: Stack | undefined, job: S
 }
 
 /** Whether the script does `job` and no other check, ends by itself, and fails when it should. */
-export function isCheckScript({ name, calls }: ScriptCommand, job: StaticJob): boolean {
+export function isCheckScript({ name, calls }: Candidate, job: StaticJob): boolean {
   const jobs = calls.map((call) => toolOf(call)?.job)
   if (calls.some(isUnfitForCheck)) return false
   if (job === 'typecheck') {

@@ -1,7 +1,7 @@
 import { posix } from 'node:path'
 import type { Data } from '../files/data.ts'
 import type { Folder } from '../files/folder.ts'
-import { type CiStep, isReleaseName, variantsOf } from './step.ts'
+import { type CiStep, holdsOnlyFor, isReleaseName, variantsOf } from './step.ts'
 
 /** Actions that are checks themselves, each with its equivalent command. */
 const ACTIONS: Record<string, (input: (name: string) => string) => string> = {
@@ -38,29 +38,26 @@ function runsOnChanges(on: Data): boolean {
 }
 
 function canFailTheRun(jobOrStep: Data): boolean {
-  const condition = jobOrStep.get('if').text
-  const isSkipped = condition.split('||').every((alternative) => OTHER_EVENT.test(alternative))
+  const isSkipped = holdsOnlyFor(jobOrStep.get('if').text, OTHER_EVENT)
   return !isSkipped && jobOrStep.get('continue-on-error').text !== 'true'
 }
 
 function stepsOfWorkflow(top: Folder, file: string, seen: string[]): CiStep[] {
   const workflow = top.read(file, 'yaml')
   return workflow.get('jobs').entries.flatMap(([id, job]) => {
-    const testsOtherRepository = job
-      .all('steps')
-      .some((step) => /^[\w-]+\//.test(step.get('with', 'repository').text) && !step.get('with', 'path').exists)
+    const steps = job.all('steps')
+    const testsOtherRepository = steps.some(
+      (step) => /^[\w-]+\//.test(step.get('with', 'repository').text) && !step.get('with', 'path').exists,
+    )
     if (!canFailTheRun(job) || isReleaseName(id) || testsOtherRepository) return []
     const called = /^\.\/(.+)/.exec(job.get('uses').text)?.[1]
     if (called) return seen.includes(called) ? [] : stepsOfWorkflow(top, called, [...seen, called])
-    return job
-      .all('steps')
-      .filter(canFailTheRun)
-      .flatMap((step, index) => {
-        const name = `${id}: ${step.get('name').text || step.get('uses').text.split('@')[0] || step.get('run').text.split('\n')[0] || index + 1}`
-        return [step, ...stepsOfLocalAction(top, step)]
-          .flatMap((one) => commandsOf(one, job, workflow))
-          .map((command) => ({ file, name, ...command }))
-      })
+    return steps.filter(canFailTheRun).flatMap((step, index) => {
+      const name = `${id}: ${step.get('name').text || step.get('uses').text.split('@')[0] || step.get('run').text.split('\n')[0] || index + 1}`
+      return [step, ...stepsOfLocalAction(top, step)]
+        .flatMap((one) => commandsOf(one, job, workflow))
+        .map((command) => ({ file, name, ...command }))
+    })
   })
 }
 

@@ -1,6 +1,6 @@
 import { Data } from '../files/data.ts'
 import type { Folder } from '../files/folder.ts'
-import { type CiStep, isReleaseName, variantsOf } from './step.ts'
+import { type CiStep, holdsOnlyFor, isReleaseName, variantsOf } from './step.ts'
 
 type Definitions = Map<string, { file: string; data: Data }>
 
@@ -64,6 +64,8 @@ function linesOf(definitions: Definitions, script: Data, depth: number): string[
 function checksChanges(setting: (key: string) => Data): boolean {
   const canFailPipeline = (get: (key: string) => Data): boolean =>
     !/^(manual|never|on_failure)$/.test(get('when').text) && get('allow_failure').text !== 'true'
+  const isForChanges = (rule: Data): boolean =>
+    canFailPipeline((key) => rule.get(key)) && !holdsOnlyFor(rule.get('if').text, OTHER_PIPELINE)
   const rules = setting('rules').items
   const only = [...setting('only').texts, ...setting('only').get('refs').texts]
   return (
@@ -72,14 +74,6 @@ function checksChanges(setting: (key: string) => Data): boolean {
     !setting('release').exists &&
     !isReleaseName(setting('stage').text) &&
     (only.length === 0 || only.some((ref) => !/^(tags|schedules|web|triggers|api)$/.test(ref))) &&
-    (rules.length === 0 ||
-      rules.some(
-        (rule) =>
-          canFailPipeline((key) => rule.get(key)) &&
-          !rule
-            .get('if')
-            .text.split('||')
-            .every((part) => OTHER_PIPELINE.test(part)),
-      ))
+    (rules.length === 0 || rules.some(isForChanges))
   )
 }

@@ -16,6 +16,11 @@ export function isReleaseName(name: string): boolean {
   return /release|deploy|publish|pages|autofix/i.test(name) && !/test|check|lint|\bci\b/i.test(name)
 }
 
+/** Whether each side of every `||` in `condition` matches `pattern`. */
+export function holdsOnlyFor(condition: string, pattern: RegExp): boolean {
+  return condition.split('||').every((alternative) => pattern.test(alternative))
+}
+
 /** Bounds the product of a matrix. */
 const MAX_VARIANTS = 64
 

@@ -5,16 +5,10 @@ import { defaultPort, type Found } from '../stack.ts'
 
 export const JVM_LANGUAGES = ['Java', 'Kotlin', 'Scala', 'Groovy']
 
-export interface WebFramework {
-  name: string
-  /** Matches the id of the framework's build plugin. */
-  plugin: RegExp
-  portKey: string
-  mavenGoal: string
-  gradleTask: string
-}
+type WebFramework = (typeof WEB_FRAMEWORKS)[number]
 
-export const WEB_FRAMEWORKS: WebFramework[] = [
+/** `plugin` matches the id of the framework's build plugin. */
+export const WEB_FRAMEWORKS = [
   {
     name: 'Spring Boot',
     plugin: /spring-boot-maven-plugin|spring(framework)?[.-]?boot/i,

@@ -18,8 +18,8 @@ export interface Scripts {
 }
 
 /** Limits, because scripts may call each other recursively or fan out over a huge workspace. */
-const MAX_STEPS = 5000
-const MAX_DEPTH = 12
+export const MAX_STEPS = 5000
+export const MAX_DEPTH = 12
 
 /** Returns the programs that a script eventually starts, following its calls to other scripts. */
 export function traceScript({ folder, byName, runner }: Scripts, name: string): Call[] {

@@ -27,6 +27,12 @@ export async function post<T>(to: string, body: object = {}): Promise<T> {
   return (await request(to, { method: 'POST', headers, body: JSON.stringify(body) })).json()
 }
 
+/** For an action whose response is of no use. `outcome` is what the user is told if it succeeds. */
+export async function postThenSay(to: string, outcome: string, body?: object): Promise<string> {
+  await post(to, body)
+  return outcome
+}
+
 export function toApiError(error: unknown): ApiError {
   return error instanceof ApiError ? error : new ApiError(String(error), 0)
 }

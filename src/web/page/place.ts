@@ -29,12 +29,12 @@ export function useHistoryState<T>(name: string, initial: T): [T, (value: T) => 
 export function useScrollRestoration(
   name: string,
   find: () => HTMLElement,
-  start = (_: HTMLElement): Position => ({ left: 0, top: 0 }),
+  start = (): Position => ({ left: 0, top: 0 }),
 ): void {
   const key = useKey(name)
   useLayoutEffect(() => {
     const box = find()
-    const position = (places.get(key) as Position | undefined) ?? start(box)
+    const position = (places.get(key) as Position | undefined) ?? start()
     const listening = new AbortController()
     const { signal } = listening
     // A view that loads its data is too short at first.

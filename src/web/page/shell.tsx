@@ -4,7 +4,7 @@ import { useEffect, useRef, useState } from 'preact/hooks'
 import { PageContext } from './hooks.ts'
 import { type Live, useLive } from './live.ts'
 import { Empty, Heading, LoadingView } from './parts/common.tsx'
-import { TextWithCode } from './parts/markdown.tsx'
+import { Paragraph, TextWithCode } from './parts/markdown.tsx'
 import { useScrollRestoration } from './place.ts'
 import { hrefOf, useRoute } from './route.ts'
 import { ThemeSwitch } from './theme.tsx'
@@ -108,11 +108,7 @@ export function Shell(): VNode {
           <LoadingView title="agentcrew" problem={live.problem} />
         )}
         <div class="notice" role="status">
-          {notice && (
-            <p>
-              <TextWithCode text={notice.text} />
-            </p>
-          )}
+          {notice && <Paragraph text={notice.text} />}
         </div>
       </main>
     </>

@@ -84,16 +84,14 @@ export function CommentBox({ comment, comments }: { comment: LineComment; commen
   )
 }
 
-/** Sends the comments. It also holds those whose line has changed since they were written, so that none is lost. */
-export function CommentsBar({
-  task,
-  files,
-  comments,
-}: {
+interface CommentsBarProps {
   task: TaskDetail
   files: PatchFile[]
   comments: Comments
-}): VNode | null {
+}
+
+/** Sends the comments. It also holds those whose line has changed since they were written, so that none is lost. */
+export function CommentsBar({ task, files, comments }: CommentsBarProps): VNode | null {
   const { all, action, send } = comments
   if (!all.length) return null
   const isInDiff = (comment: LineComment): boolean =>

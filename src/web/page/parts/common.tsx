@@ -6,12 +6,12 @@ import { duration } from '../format.ts'
 import { useNow } from '../hooks.ts'
 import { hrefOf } from '../route.ts'
 import { type State, stateLabel, toneOf } from '../states.ts'
-import { TextWithCode } from './markdown.tsx'
+import { Paragraph } from './markdown.tsx'
 
-export function Status({ state }: { state: State }): VNode {
+export function Status({ state, label = stateLabel(state) }: { state: State; label?: string }): VNode {
   return (
     <span class="status" data-tone={toneOf(state)}>
-      {stateLabel(state)}
+      {label}
     </span>
   )
 }
@@ -104,20 +104,12 @@ export function Section({ title, aside, children }: SectionProps): VNode {
 }
 
 export function Empty({ text }: { text: string }): VNode {
-  return (
-    <p class="empty">
-      <TextWithCode text={text} />
-    </p>
-  )
+  return <Paragraph class="empty" text={text} />
 }
 
 export function Problem({ problem }: { problem?: { message: string; next?: string } }): VNode | null {
   if (!problem) return null
-  return (
-    <p class="problem" role="alert">
-      <TextWithCode text={[problem.message, problem.next].filter(Boolean).join(' ')} />
-    </p>
-  )
+  return <Paragraph class="problem" role="alert" text={[problem.message, problem.next].filter(Boolean).join(' ')} />
 }
 
 /** Shown instead of a view whose data is still loading or failed to load. */

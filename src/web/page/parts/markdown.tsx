@@ -31,6 +31,14 @@ export function TextWithCode({ text }: { text: string }): VNode {
   return <>{text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? <code>{piece}</code> : piece))}</>
 }
 
+export function Paragraph({ text, ...attributes }: { text: string; class?: string; role?: 'alert' }): VNode {
+  return (
+    <p {...attributes}>
+      <TextWithCode text={text} />
+    </p>
+  )
+}
+
 function render(tokens: Token[] = [], depth: number): ComponentChild[] {
   return tokens.map((token) => (depth < MAX_DEPTH ? renderOne(token as MarkedToken, depth + 1) : token.raw))
 }

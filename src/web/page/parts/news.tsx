@@ -7,14 +7,13 @@ import {
   type NewsView,
   summarizeNews,
 } from '../../../activity/news.ts'
-import { post } from '../api-client.ts'
+import { postThenSay } from '../api-client.ts'
 import { cost, formatTime, sanitizeText } from '../format.ts'
 import { useAction, usePage } from '../hooks.ts'
 import { hrefOf } from '../route.ts'
-import { toneOf } from '../states.ts'
-import { Problem, Section } from './common.tsx'
+import { Problem, Section, Status } from './common.tsx'
 import { ActionButton } from './controls.tsx'
-import { TextWithCode } from './markdown.tsx'
+import { Paragraph } from './markdown.tsx'
 
 /** Only the button counts as having looked: a tab may be open all night with nobody at it. */
 export function News(): VNode | null {
@@ -29,10 +28,7 @@ export function News(): VNode | null {
       </details>
     )
   }
-  const markRead = async (): Promise<string> => {
-    await post('/news/read', { seq: news.seq })
-    return 'Marked as read.'
-  }
+  const markRead = (): Promise<string> => postThenSay('/news/read', 'Marked as read.', { seq: news.seq })
   return (
     <Section title="Since you last looked" aside={news.since && <span>{formatTime(news.since, false)}</span>}>
       <div class="news">
@@ -72,18 +68,12 @@ function Ending({ task }: { task: EndingView }): VNode {
         <a href={hrefOf('tasks', task.id)}>
           <span class="id">{task.id}</span> {task.title}
         </a>
-        <span class="status" data-tone={toneOf(task.outcome)}>
-          {describeEnding(task)}
-        </span>
+        <Status state={task.outcome} label={describeEnding(task)} />
         {task.cost.tokens > 0 && <span class="amount">{cost(task.cost)}</span>}
       </p>
-      <p class="muted">
-        <TextWithCode text={sanitizeText(task.summary)} />
-      </p>
+      <Paragraph class="muted" text={sanitizeText(task.summary)} />
       {endingNotes(task).map((note) => (
-        <p class="note">
-          <TextWithCode text={sanitizeText(note)} />
-        </p>
+        <Paragraph class="note" text={sanitizeText(note)} />
       ))}
     </li>
   )

@@ -54,15 +54,13 @@ function JudgeEvidence({ task, judge }: { task: string; judge: ProofView['judges
   )
 }
 
-export function Screenshots({
-  task,
-  step,
-  files = [],
-}: {
+interface ScreenshotsProps {
   task: string
   step: string
   files?: string[]
-}): VNode | null {
+}
+
+export function Screenshots({ task, step, files = [] }: ScreenshotsProps): VNode | null {
   if (!files.length) return null
   return (
     <ul class="screenshots" aria-label={`Screenshots of ${step}`}>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact'
 import type { RoleView, TriggerView } from '../../../api/types.ts'
 import { pluralize } from '../../../system/format.ts'
-import { post } from '../api-client.ts'
+import { postThenSay } from '../api-client.ts'
 import { cost, duration, formatTime, sanitizeText } from '../format.ts'
 import { useAction, usePage } from '../hooks.ts'
 import { hrefOf } from '../route.ts'
@@ -75,10 +75,7 @@ function Trigger({ trigger }: { trigger: TriggerView }): VNode {
   const { flow, on, every_seconds: seconds, next_at: next, waits_for: obstacle } = trigger
   const action = useAction()
   const wish = on ? 'off' : 'on'
-  const toggle = async (): Promise<string> => {
-    await post('/trigger', { wish, flow })
-    return `The trigger of ${flow} is ${wish}.`
-  }
+  const toggle = (): Promise<string> => postThenSay('/trigger', `The trigger of ${flow} is ${wish}.`, { wish, flow })
   const turn = next
     ? `next at ${formatTime(next, false)}${obstacle ? `, and waits for ${obstacle}` : ''}`
     : 'switched off'

@@ -2,7 +2,7 @@
 import type { VNode } from 'preact'
 import { useState } from 'preact/hooks'
 import type { Amendment, AskView, TaskDetail, TaskSummary } from '../../../api/types.ts'
-import { path, post } from '../api-client.ts'
+import { path, post, postThenSay } from '../api-client.ts'
 import { useDraft, usePage } from '../hooks.ts'
 import { hrefOf } from '../route.ts'
 import { hasEnded } from '../states.ts'
@@ -22,6 +22,23 @@ export function TaskActions({ task }: { task: TaskDetail }): VNode {
       {!hasEnded(task) && <Cancel id={id} />}
       {hasEnded(task) && task.commits.length > 0 && !task.undone_by && <Undo task={task} />}
     </div>
+  )
+}
+
+interface FieldProps {
+  label: string
+  rows: number
+  value?: string
+  defaultValue?: string
+  write: (text: string) => void
+}
+
+function Field({ label, write, ...attributes }: FieldProps): VNode {
+  return (
+    <label>
+      {label}
+      <textarea {...attributes} onInput={({ currentTarget }) => write(currentTarget.value)} />
+    </label>
   )
 }
 
@@ -52,10 +69,7 @@ function Amend({ task }: { task: TaskDetail }): VNode {
     <Confirm label="Amend" question={`Amend ${id}?`} tone="primary" work={amend}>
       <p>It keeps its changes, and goes back to its builder. The verdicts so far no longer count.</p>
       {task.request && <p>Its request has the old change until the new one has passed, so do not merge it yet.</p>}
-      <label>
-        What should be different
-        <textarea rows={3} value={text} onInput={({ currentTarget }) => setText(currentTarget.value)} />
-      </label>
+      <Field label="What should be different" rows={3} value={text} write={setText} />
       {rows.length > 0 && (
         <fieldset class="rows">
           <legend>Acceptance rows. Untick one to withdraw it</legend>
@@ -69,32 +83,13 @@ function Amend({ task }: { task: TaskDetail }): VNode {
           ))}
         </fieldset>
       )}
-      <label>
-        New acceptance rows, one on each line
-        <textarea rows={2} value={added} onInput={({ currentTarget }) => setAdded(currentTarget.value)} />
-      </label>
+      <Field label="New acceptance rows, one on each line" rows={2} value={added} write={setAdded} />
       <details class="rewrite" open={Boolean(body || title) || undefined}>
         <summary>Rewrite the task</summary>
         {!task.document && (
-          <label>
-            Title
-            <textarea
-              rows={1}
-              defaultValue={title || task.title}
-              key={task.title}
-              onInput={({ currentTarget }) => setTitle(currentTarget.value)}
-            />
-          </label>
+          <Field key={task.title} label="Title" rows={1} defaultValue={title || task.title} write={setTitle} />
         )}
-        <label>
-          Whole text
-          <textarea
-            rows={8}
-            defaultValue={body || task.body}
-            key={task.body}
-            onInput={({ currentTarget }) => setBody(currentTarget.value)}
-          />
-        </label>
+        <Field key={`body ${task.body}`} label="Whole text" rows={8} defaultValue={body || task.body} write={setBody} />
       </details>
     </Confirm>
   )
@@ -109,19 +104,13 @@ function Retry({ id }: { id: string }): VNode {
   }
   return (
     <Confirm label="Retry" question={`Retry ${id}?`} tone="primary" work={retry}>
-      <label>
-        Guidance for the next attempt, if you have any
-        <textarea rows={3} value={guidance} onInput={({ currentTarget }) => setGuidance(currentTarget.value)} />
-      </label>
+      <Field label="Guidance for the next attempt, if you have any" rows={3} value={guidance} write={setGuidance} />
     </Confirm>
   )
 }
 
 function Cancel({ id }: { id: string }): VNode {
-  const cancel = async (): Promise<string> => {
-    await post(path`/tasks/${id}/cancel`)
-    return `${id} is cancelled.`
-  }
+  const cancel = (): Promise<string> => postThenSay(path`/tasks/${id}/cancel`, `${id} is cancelled.`)
   return (
     <Confirm label="Cancel task" question={`Cancel ${id}?`} tone="grave" work={cancel}>
       <p>Its changes are put aside, and tasks that need it are skipped. A retry brings both back.</p>

@@ -8,7 +8,7 @@ import { hrefOf } from '../route.ts'
 import { assigneeOf, stateLabel, stateOfRun, toneOf } from '../states.ts'
 import { RunTime } from './common.tsx'
 import { hasLog, RunLog } from './log.tsx'
-import { Markdown, TextWithCode } from './markdown.tsx'
+import { Markdown, Paragraph } from './markdown.tsx'
 import { Screenshots } from './proof.tsx'
 
 /** These events duplicate the attempts, or only matter to someone looking for the files. */
@@ -89,11 +89,7 @@ export function RunProgress({ run: { id, role, state, stopped } }: { run: Attemp
   if (state === 'queued') return <p>It waits for its turn.</p>
   if (assignment) {
     const text = `It is done by hand. Read \`${assignment}\`, then run \`agentcrew report ${id} --verdict pass\`.`
-    return (
-      <p>
-        <TextWithCode text={text} />
-      </p>
-    )
+    return <Paragraph text={text} />
   }
   if (!role || !roles.some(({ name }) => name === role)) return <p>It waits for your answer.</p>
   return (

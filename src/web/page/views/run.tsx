@@ -1,6 +1,6 @@
 import type { VNode } from 'preact'
 import type { Attempt } from '../../../api/types.ts'
-import { path, post } from '../api-client.ts'
+import { path, postThenSay } from '../api-client.ts'
 import { cost, formatTime } from '../format.ts'
 import { useLoaded, usePage } from '../hooks.ts'
 import { Facts, Heading, LoadingView, Problem, RunTime, Section, Status, TaskLink } from '../parts/common.tsx'
@@ -16,10 +16,7 @@ export function RunPage({ subject }: { subject: string }): VNode {
   const listed = runs.find(({ id }) => id === subject)
   const { value: run, problem } = useLoaded<Attempt>(path`/runs/${subject}`, JSON.stringify(listed))
   if (!run) return <LoadingView title={subject} problem={problem} />
-  const kill = async (): Promise<string> => {
-    await post(path`/runs/${run.id}/kill`)
-    return `${run.id} is killed.`
-  }
+  const kill = (): Promise<string> => postThenSay(path`/runs/${run.id}/kill`, `${run.id} is killed.`)
   const role = roles.find(({ name }) => name === run.role)
   return (
     <>
