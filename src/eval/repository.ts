@@ -54,14 +54,8 @@ export async function pathsWithLaterWork(root: string, copy: string): Promise<st
     ...valuesIn(remotes.stdout, /^\S+ (?:file:\/\/)?(.*)/gm),
     cacheFolderOf(root),
   ]
-  const found = [
-    ...new Set(
-      paths
-        .map((path) => resolve(top, path))
-        .filter(existsSync)
-        .map(realPath),
-    ),
-  ]
+  const existing = paths.map((path) => resolve(top, path)).filter(existsSync)
+  const found = [...new Set(existing.map(realPath))]
   const outermost = found.filter((path) => !found.some((other) => other !== path && isWithin(path, other)))
   // agentcrew or Node may be installed in the checkout, and the sandbox runs them.
   const installed = /^.*?\/node_modules(?=\/)/.exec(packagePath())?.[0]

@@ -16,22 +16,14 @@ interface Submodule {
 
 export async function submodulesOf(top: string): Promise<Submodule[]> {
   if (!statWithin(top, '.gitmodules')?.isFile()) return []
-  const { stdout } = await tryGit(top, [
-    'config',
-    '-z',
-    '--file',
-    '.gitmodules',
-    '--get-regexp',
-    '^submodule\\..*\\.path$',
-  ])
+  const keys = '^submodule\\..*\\.path$'
+  const { stdout } = await tryGit(top, ['config', '-z', '--file', '.gitmodules', '--get-regexp', keys])
   const named = stdout.split('\0').flatMap((row) => {
     const [, name, path] = /^submodule\.(.*)\.path\n(.*)/s.exec(row) ?? []
     return name && path ? { name, path } : []
   })
-  const staged = await stagedVersions(
-    top,
-    named.map(({ path }) => path),
-  )
+  const paths = named.map(({ path }) => path)
+  const staged = await stagedVersions(top, paths)
   return named.filter(({ path }) => !isFile(staged.get(path) ?? null) && hasSafeParents(top, join(path, '.git')))
 }
 

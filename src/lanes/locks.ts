@@ -29,9 +29,8 @@ export function withCheckLane<T>(crew: Crew, signal: AbortSignal, work: (lane: L
 
 /** A worker that was killed during a commit hook leaves the checks' lane on one of the user's branches. */
 export async function detachCheckLane(root: string): Promise<void> {
-  for (const top of (await listWorktrees(root)).filter(
-    (path) => path.endsWith(`-lane-${CHECK_LANE}`) && isCrewWorktree(root, path),
-  )) {
+  for (const top of await listWorktrees(root)) {
+    if (!top.endsWith(`-lane-${CHECK_LANE}`) || !isCrewWorktree(root, top)) continue
     const { commit } = readRecord(laneAt(root, CHECK_LANE, top))
     if (commit && (await currentBranch(top))) await detachHead(top, commit)
   }

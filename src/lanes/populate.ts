@@ -68,9 +68,7 @@ export async function checkOutIn(
 
 async function recordSetUpOutput(lane: Lane, commit: string): Promise<void> {
   const { changes } = await compareTrees(lane.dir, commit, await snapshotTree(lane.top))
-  const inSubmodules = (await editsInSubmodules(lane.top)).map((path) => [
-    locateInRepository(lane.dir).fromTop(path),
-    null,
-  ])
+  const { fromTop } = locateInRepository(lane.dir)
+  const inSubmodules = (await editsInSubmodules(lane.top)).map((path) => [fromTop(path), null])
   updateRecord(lane, { made: Object.fromEntries([...versionsOf(changes, 'after'), ...inSubmodules]) })
 }

@@ -87,13 +87,8 @@ export async function startInLane(
     return { ...withCleanUp(running), refused: async () => [] }
   }
   const own = defined({ ...changed, PWD: cwd, ...identityEnv(root, CREW, process.pid) })
-  const { withheld, ...confinement } = await confinementFor(crew, {
-    env,
-    own,
-    lane,
-    scratch,
-    isSetUp: name === 'setup',
-  })
+  const isSetUp = name === 'setup'
+  const { withheld, ...confinement } = await confinementFor(crew, { env, own, lane, scratch, isSetUp })
   const sandboxed = inSandbox({ ...confinement, command, cwd, serves }, args)
   const running = startCommand(root, sandboxed.command, { ...common, ...sandboxed, cwd: root })
   return { ...withCleanUp(running), refused: () => refusalsIn(running.output(), confinement.policy, withheld) }

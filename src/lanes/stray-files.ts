@@ -70,10 +70,7 @@ export async function saveToBackupRef(
   const ref = `${CREW_REFS}left/${owner}`
   const earlier = await commitOf(root, ref)
   const tree = await treeWith(root, earlier, files)
-  await git(root, [
-    'update-ref',
-    ref,
-    await makeBackupCommit(root, tree, [earlier, commit], `Left in the lane by ${owner}`),
-  ])
+  const backup = await makeBackupCommit(root, tree, [earlier, commit], `Left in the lane by ${owner}`)
+  await git(root, ['update-ref', ref, backup])
   return ref
 }

@@ -92,16 +92,12 @@ async function recordPass(change: CheckedChange, { verdict, body }: RunResult): 
   const [tree, proof, failing] = [await treeIn(crew.root, commit), await prove(change), failureKeysOf(ran)]
   const checked = { tree, verdict: verdict as CheckedTree['verdict'], proof, ...(failing.length && { failing }) }
   context.commit((d) => d.emit({ type: 'tree.checked', task: task.id, checked }))
-  const failed = failing.length ? failedAmong(ran.tests) : []
+  const failed = (failing.length ? failedAmong(ran.tests) : []).slice(0, MAX_LISTED)
   const sections = [
     body,
     proof.shown.join(' '),
     proof.findings.length > 0 && `### Findings\n${listFindings(proof.findings)}`,
-    failed.length > 0 &&
-      `### Tests that fail on the base too\n${failed
-        .slice(0, MAX_LISTED)
-        .map(({ id }) => `- ${id}`)
-        .join('\n')}`,
+    failed.length > 0 && `### Tests that fail on the base too\n${failed.map(({ id }) => `- ${id}`).join('\n')}`,
     proof.notChecked.length > 0 && `### Not checked\n${proof.notChecked.map((text) => `- ${text}`).join('\n')}`,
   ]
   return { verdict, body: sections.filter(Boolean).join('\n\n') }

@@ -84,12 +84,8 @@ export async function killRun(
     d.emit({ type: 'process.killed', task, run: id, role })
     if (!live) cancelTask(d, task, USER)
     else if (!d.state.headless[id]) {
-      endUnreported(
-        d,
-        live,
-        { verdict: 'blocked', cause: 'killed', body: [KILLED_MESSAGE, remark].filter(Boolean).join('\n\n') },
-        changes,
-      )
+      const body = [KILLED_MESSAGE, remark].filter(Boolean).join('\n\n')
+      endUnreported(d, live, { verdict: 'blocked', cause: 'killed', body }, changes)
     }
   })
   await waitForProcessEnd(crew, id)

@@ -28,11 +28,8 @@ export async function tryBase(crew: Crew, who: RoleIdentity, command: string, fi
   // The base has the copied files already, and one of them may be hidden from the role.
   const { copied = [] } = readRecord(own)
   const paths = files.map((file) => relative(own.dir, resolve(own.dir, file))).filter((path) => !copied.includes(path))
-  const versions = await versionsOnDisk(
-    own.dir,
-    paths.filter((path) => !leadsOutside(path)),
-    { store: true },
-  )
+  const inside = paths.filter((path) => !leadsOutside(path))
+  const versions = await versionsOnDisk(own.dir, inside, { store: true })
   const missing = paths.find((path) => !versions.get(path))
   if (missing) throw new BadInput(`${missing} is no file of your workspace.`)
   const lane = laneNamed(crew, BASE_LANE)

@@ -38,12 +38,8 @@ export async function createRequestCommit(
 
   const { tree, message } = verified
   const generated = await generatedFiles(crew, context.task, run, tip)
-  const commit = await makeCommit(
-    root,
-    await treeWith(root, tree, generated),
-    await parentsFor(root, request, tip),
-    message,
-  )
+  const withGenerated = await treeWith(root, tree, generated)
+  const commit = await makeCommit(root, withGenerated, await parentsFor(root, request, tip), message)
   const { stage } = stepOf(context.task, run.step)
   const fingerprint = fingerprintOf(context.task.changes)
   const requestCommit = { commit, parent: tip, tree, fingerprint, run: run.id, stage, books: [...generated.keys()] }

@@ -145,10 +145,8 @@ export function createMasker(secrets: string[]): { write(text: string): string; 
         cut = partialUrlStart(text, spans.find(([start, end]) => start < before && before < end)?.[0] ?? cut)
       }
       pending = text.slice(cut)
-      return hide(
-        text.slice(0, cut),
-        spans.filter(([, end]) => end <= cut),
-      )
+      const complete = spans.filter(([, end]) => end <= cut)
+      return hide(text.slice(0, cut), complete)
     },
     end() {
       const rest = pending

@@ -112,15 +112,12 @@ export function describeDelivery(view: DeliveryView): string {
     title,
     ...requests,
   ])
+  const reasons = open.map(({ id, why }) => [id, why])
   return [
     landed.length ? `Landed on ${branch}\n${table(rows, '  ')}` : open.length > 0 && 'Nothing has landed.',
     before.length > 0 &&
       `${landed.length || open.length ? '' : 'There is nothing to do. '}${branch} had ${before.length} of them already.`,
-    open.length > 0 &&
-      `Not landed\n${table(
-        open.map(({ id, why }) => [id, why]),
-        '  ',
-      )}`,
+    open.length > 0 && `Not landed\n${table(reasons, '  ')}`,
     asks.length > 0 && `Needs you\n${indented(describeAsks(asks), '  ')}`,
     open.length > 0 &&
       (asks.some(({ kind }) => kind === 'merge')

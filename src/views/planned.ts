@@ -39,11 +39,8 @@ export async function plannedView(crew: Crew, id: string): Promise<PlannedView> 
   const left = tree.tickets.filter((ticket) => states.get(ticket.id) !== 'done')
   const own = crew.journal.eventsOf(task)
   const [origin = null] = own.flatMap((event) => (event.type === 'worktree.placed' && event.base) || [])
-  const found = await versionsIn(
-    root,
-    origin,
-    left.map(({ document }) => document),
-  )
+  const documents = left.map(({ document }) => document)
+  const found = await versionsIn(root, origin, documents)
   const listed = await checklistIdsIn(root, setup, origin)
   const isAdded = ({ id, document }: Ticket): boolean => (kindOf(document) ? !listed.has(id) : !found.get(document))
   const judges = setup.flows[task.flow]?.steps.flatMap(({ name, judge }) => (judge ? name : []))

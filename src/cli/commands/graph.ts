@@ -23,11 +23,8 @@ export async function run({ cwd, args, flags }: Invocation<{ html?: string }>): 
   const shown = withStopped(states, { state: crew.state, setup: crew.setup })
   if (page) writeFile(page, (await import('../../tickets/graph/picture.ts')).renderGraphPage(tickets, shown))
   const wrote = page ? `\nWrote ${flags.html}.` : ''
-  show(
-    flags,
-    graphView(tickets, states),
-    () => describeGraph(graphView(tickets, shown), tickets.length - chosen.length) + wrote,
-  )
+  const describe = (): string => describeGraph(graphView(tickets, shown), tickets.length - chosen.length) + wrote
+  show(flags, graphView(tickets, states), describe)
 }
 
 /** Validates the `--html` path, so that a slip such as `graph --html docs/PRD.md` does not overwrite a document. */

@@ -37,12 +37,8 @@ const CANCELLED = 'Cancelled. Nothing was written.'
 
 export async function run({ cwd, flags }: Invocation<Flags>): Promise<void> {
   const root = await findProjectRoot(cwd, requireCheckout(cwd))
-  const preset = readFlag(
-    '--preset',
-    presetName.optional(),
-    flags.preset,
-    '`agentcrew presets` says when to choose each.',
-  )
+  const hint = '`agentcrew presets` says when to choose each.'
+  const preset = readFlag('--preset', presetName.optional(), flags.preset, hint)
   if (isInteractive(flags) && !hasTerminal()) {
     throw new BadInput('init has questions, and there is no terminal.', 'Run `agentcrew init --yes` for the defaults.')
   }

@@ -25,12 +25,8 @@ export async function revertedWork(context: JobContext, undoes: Undoes, tip: str
   let head = tip
   for (const [index, commit] of [...undoes.commits.entries()].reverse()) {
     const changes = landings[index]?.changes ?? {}
-    const base = await makeBackupCommit(
-      root,
-      await treeWith(root, commit, versionsOf(changes, 'after')),
-      [commit],
-      'Landed',
-    )
+    const landed = await treeWith(root, commit, versionsOf(changes, 'after'))
+    const base = await makeBackupCommit(root, landed, [commit], 'Landed')
     const { tree, conflicts } = await cherryPickWork(context, { base, changes: reversed(changes) }, head, 'Revert')
     if (conflicts.size) await giveUp(context, undoes, `${commit}..${tip}`, [...conflicts.keys()])
     if (tree) head = await makeBackupCommit(root, tree, [head], 'Revert')

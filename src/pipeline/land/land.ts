@@ -56,12 +56,8 @@ async function tryLanding(context: JobContext, run: Run): Promise<RunResult | un
   const { tree, message } = verified
 
   const generated = await generatedFiles(context.crew, context.task, run, parent)
-  const commit = await makeCommit(
-    root,
-    generated.size ? await treeWith(root, tree, generated) : tree,
-    [parent],
-    message,
-  )
+  const withGenerated = generated.size ? await treeWith(root, tree, generated) : tree
+  const commit = await makeCommit(root, withGenerated, [parent], message)
   await requireNoOperation(root, branch)
   const overwritten = [...generated].filter(([path]) => isOverwritten(context.crew, path))
   await requireNoOverwrite(root, branch, parent, new Map([...versionsOf(changes, 'after'), ...overwritten]), taken)

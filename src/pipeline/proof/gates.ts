@@ -40,12 +40,8 @@ async function tryOldTests(
 export async function findGates(change: CheckedChange, base: CheckRun | undefined): Promise<PartialProof> {
   const { context, files, ran } = change
   const { crew, task } = context
-  const { tests, checks, variant, changesMore } = await findOldTests(
-    crew.root,
-    worktreeOf(task).base,
-    files,
-    checksOf(crew.state, crew.setup, task),
-  )
+  const run = checksOf(crew.state, crew.setup, task)
+  const { tests, checks, variant, changesMore } = await findOldTests(crew.root, worktreeOf(task).base, files, run)
   const touched = pathsIn([...tests, ...checks.map(({ file }) => file)])
   // Without results now, every test of the base is gone: the command no longer reaches its runner, or ends early.
   const lists = base && hasPassedTests(base.tests) ? compareLists(base.tests, ran.tests ?? [], touched) : undefined

@@ -44,12 +44,8 @@ async function findInDiff({ context, commit, files }: CheckedChange): Promise<Pr
 }
 
 async function establish(change: CheckedChange): Promise<PartialProof> {
-  const {
-    context: { crew, task, signal },
-    files,
-    ran,
-    onOutput,
-  } = change
+  const { files, ran, onOutput } = change
+  const { crew, task, signal } = change.context
   const inDiff = await findInDiff(change)
   // An undo is meant to take its task's tests away, and has none of its own to try.
   if (task.undoes || files.every(({ kind }) => kind === 'docs')) return { findings: inDiff, notChecked: [] }
@@ -75,10 +71,8 @@ async function establish(change: CheckedChange): Promise<PartialProof> {
 }
 
 export async function prove(change: CheckedChange): Promise<Proof> {
-  const {
-    context: { crew, task },
-    ran,
-  } = change
+  const { ran } = change
+  const { crew, task } = change.context
   const checks = checksOf(crew.state, crew.setup, task).map(({ name }) => name)
   // A clean rebase leaves the change as it was judged, so its trials are not repeated.
   const earlier = currentProof(task)

@@ -53,10 +53,8 @@ class Trials {
     if (timeoutSeconds <= 0) return { verdict: 'unknown' }
     const trial = await runTrial(this.change, { title, variant, only, timeoutSeconds })
     this.secondsLeft -= trial.seconds
-    const {
-      failures: [failure],
-      tests,
-    } = trial
+    const { tests } = trial
+    const [failure] = trial.failures
     if (failure && (failure.name === 'setup' || (isInterrupted(failure) && timeoutSeconds < limit)))
       return { verdict: 'unknown' }
     // Part of a suite may fail a coverage threshold, with no test failing.

@@ -18,11 +18,8 @@ export async function handOver(context: JobContext): Promise<void> {
   const withheld = pathsWhere(changes, ({ outside, after }) => outside || !isFile(after))
   const paths = Object.keys(changes).filter((path) => !withheld.includes(path))
   const now = await versionsOnDisk(root, paths)
-  const due = versionsOf(
-    changes,
-    'after',
-    paths.filter((path) => now.get(path) !== changes[path]?.after),
-  )
+  const outdated = paths.filter((path) => now.get(path) !== changes[path]?.after)
+  const due = versionsOf(changes, 'after', outdated)
   const changed = [...due.keys()].filter((path) => ![changes[path]?.before, taken[path]].includes(now.get(path)))
   const inTheWay = [...new Set([...changed, ...obstructedPaths(root, due, now)])]
   if (inTheWay.length) {

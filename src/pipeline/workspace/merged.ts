@@ -50,17 +50,8 @@ async function findMergeCommit(root: string, task: Task): Promise<string | undef
   const isThere =
     paths.every((path) => theirs.get(path) === ours.get(path)) || (await mergeBase(root, tip, own)) === own
   if (!isThere) return undefined
-  return (
-    (await git(root, [
-      'rev-list',
-      '--first-parent',
-      '--max-count=1',
-      tip,
-      `^${base}`,
-      '--',
-      ...worked.slice(0, MAX_PATHS),
-    ])) || own
-  )
+  const search = ['rev-list', '--first-parent', '--max-count=1', tip, `^${base}`]
+  return (await git(root, [...search, '--', ...worked.slice(0, MAX_PATHS)])) || own
 }
 
 function recordMerge(d: Decision, { id, changes }: Task, commit: string): void {

@@ -44,11 +44,8 @@ async function checkForge(root: string, { delivery }: Setup, name: ForgeName): P
 }
 
 async function checkAccess(root: string, remote: string, forge: Forge): Promise<Finding> {
-  const {
-    client,
-    issues,
-    repository: { host, path },
-  } = forge
+  const { client, issues } = forge
+  const { host, path } = forge.repository
   // The token of a CI job belongs to no user, and is refused here although it works.
   const login = (await issues.me().catch(unlessRefused)) ?? 'your token'
   const place = `${host}/${path}`

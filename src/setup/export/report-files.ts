@@ -32,10 +32,8 @@ export async function refuseReportFilesInLane(
     files.map((file) => relative(realpathSync.native(tree), file)).filter((path) => !leadsOutside(path))
   const output = outputPath(task, stepOf(task, run.step).output ?? '')
   const meant = [output, ...Object.keys(task.changes), ...inTree(claimed)]
-  const added = await untrackedFiles(
-    tree,
-    inTree(notes).filter((path) => !meant.includes(path)),
-  )
+  const unmeant = inTree(notes).filter((path) => !meant.includes(path))
+  const added = await untrackedFiles(tree, unmeant)
   const ignored = added.length ? await ignoredAmong(tree, added) : []
   const stray = added.find((path) => !ignored.includes(path))
   if (!stray) return
