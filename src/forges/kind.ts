@@ -6,7 +6,7 @@ import type { Requests } from './requests.ts'
 /**
  * Describes a forge's API and CLI. Each forge exports one from `forges/NAME/index.ts`.
  *
- * A forge must also be added in two other places, and nothing fails if it is not:
+ * A forge must also be added in two other places:
  * - `sandbox/credentials.ts`: its CLI's login files, or sandboxed commands can read them.
  * - `engine/setup/ci-systems.ts`: its CI's config paths, or a task from an untrusted issue can change them.
  */
