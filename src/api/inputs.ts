@@ -38,6 +38,7 @@ export const reportInput = z.strictObject({
 
 export const answerInput = z.strictObject({ answer: text })
 export const messageInput = z.strictObject({ to: text, body: text, idempotency_key: idempotencyKey })
+/** How many messages of the user's conversation with the lead to return. */
 export const threadInput = z.strictObject({ last: z.int().min(1).default(20) })
 export const newsInput = z.strictObject({ seq: z.int().min(0) })
 export const amendInput = z.strictObject({

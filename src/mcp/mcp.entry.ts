@@ -7,7 +7,7 @@ import { FEATURES } from '../app/features.ts'
 import { registerProcess } from '../inbox/process-registry.ts'
 import { packageVersion } from '../package.ts'
 import { wakeForMail } from '../roles/mail/wake.ts'
-import { mayTryBase } from '../roles/sandbox/sandbox.ts'
+import { hasTryBaseTool } from '../roles/sandbox/sandbox.ts'
 import { Crew } from '../runtime/crew.ts'
 import { BadInput, formatError } from '../system/errors.ts'
 import { ownIdentity } from '../system/identity.ts'
@@ -28,7 +28,7 @@ async function serve(crew: Crew): Promise<void> {
   const own = run
     ? headlessTools(run, isUntrusted, reportFieldsFor(crew, run))
     : [...paneTools, ...(role === crew.setup.lead ? leadTools(crew.setup) : [])]
-  const tools = [...own, ...(mayTryBase(crew, role) ? [tryBaseTool] : []), ...browserTools(crew, who)]
+  const tools = [...own, ...(hasTryBaseTool(crew, role) ? [tryBaseTool] : []), ...browserTools(crew, who)]
   const hooks = [...(run ? [] : hookTools), ...(process.env[SANDBOX_VARIABLE] ? shellTools : [])]
 
   const server = new Server({ name: 'crew', version: packageVersion() }, { capabilities: { tools: {} } })

@@ -14,7 +14,7 @@ export const tickets: PipelineFeature = {
     (activeRuns(state).some(({ role, task }) => role !== HUMAN && !state.tasks[task]?.request?.wait) ||
       !openTasks(state).some(({ document }) => document)),
   submitTask: async (crew, task, add) =>
-    task.flow === crew.setup.planningFlow ? (await import('./plan.ts')).addGoal(crew, task, add) : undefined,
+    task.flow === crew.setup.planningFlow ? (await import('./plan.ts')).addPlanningTask(crew, task, add) : undefined,
   handlerFor: async ({ job }) => (job.kind === 'validate' ? (await import('./validate.ts')).validate : undefined),
   beforeLanding: async (crew, task, parent) =>
     parent && needsLedgerEntry(task) ? (await import('./landing.ts')).alreadyDelivered(crew, task, parent) : undefined,

@@ -72,7 +72,7 @@ export async function beginPlanning(crew: Crew, source: Prd | string, focus: str
 }
 
 /** Adds a task for the planning flow from the lead or `task add`. Its text is planned like `plan --goal`. */
-export async function addGoal(crew: Crew, task: NewTask, add: AddTask): Promise<string> {
+export async function addPlanningTask(crew: Crew, task: NewTask, add: AddTask): Promise<string> {
   const body = await briefFor(crew, { goal: task.body?.trim() || task.title })
   return commitAndReconcile(crew, (d) => {
     findOpenPlan(d.state, planningFlow(d.setup))

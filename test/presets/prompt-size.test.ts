@@ -4,7 +4,7 @@ import { leadTools } from '../../src/mcp/lead-tools.ts'
 import { headlessTools, paneTools, tryBaseTool } from '../../src/mcp/role-tools.ts'
 import { optionalFields } from '../../src/roles/mail/proposal-fields.ts'
 import { composePrompt } from '../../src/roles/prompt/prompt.ts'
-import { mayTryBase } from '../../src/roles/sandbox/sandbox.ts'
+import { hasTryBaseTool } from '../../src/roles/sandbox/sandbox.ts'
 import { PRESETS, withEveryRole } from './every-role.ts'
 
 function toolsOf(setup, { name, runner }) {
@@ -18,7 +18,7 @@ function toolsOf(setup, { name, runner }) {
 function sizeOf(root, setup, role) {
   const sent = [
     ...toolsOf(setup, role),
-    ...(mayTryBase({ root, setup: { ...setup, sandbox: { enabled: false } } }, role.name) ? [tryBaseTool] : []),
+    ...(hasTryBaseTool({ root, setup: { ...setup, sandbox: { enabled: false } } }, role.name) ? [tryBaseTool] : []),
   ].map((tool) => ({
     name: `mcp__crew__${tool.name}`,
     description: tool.description,

@@ -12,7 +12,7 @@ export interface Check {
 }
 
 /** In the order in which they run. A type check may need what the build generates. */
-const KINDS = {
+const CHECK_KINDS = {
   format_check: 'inspects',
   lint: 'inspects',
   build: 'prepares',
@@ -31,10 +31,10 @@ export function isApproved({ check, grants }: Task): boolean {
 
 /** The project's own commands, then those of `tickets`, each once. */
 export function checksWith({ commands }: Setup, tickets: Pick<Task, 'id' | 'check'>[]): Check[] {
-  const own = Object.entries(KINDS).map(([name, kind]) => ({
+  const own = Object.entries(CHECK_KINDS).map(([name, kind]) => ({
     name,
     kind,
-    command: commands[name as keyof typeof KINDS],
+    command: commands[name as keyof typeof CHECK_KINDS],
   }))
   const theirs = tickets.map(({ id, check }) => ({ name: `check of ${id}`, kind: 'tests' as const, command: check }))
   const all = [...own, ...theirs].filter((check): check is Check => Boolean(check.command))

@@ -29,7 +29,7 @@ export async function getTask(gid: string): Promise<AsanaTask> {
 }
 
 /** Includes completed subtasks. Reads every page, or throws. */
-export async function subtasksOf(gid: string): Promise<AsanaTask[]> {
+export async function fetchSubtasks(gid: string): Promise<AsanaTask[]> {
   const all: AsanaTask[] = []
   for (let after = ''; ; ) {
     const { data, next_page } = await call(

@@ -1,6 +1,6 @@
 // Makes Asana's subtasks match an outline.
 import { idKey } from '../../engine/state/select.ts'
-import { type AsanaTask, addSubtask, changeTask, deleteTask, subtasksOf } from '../../forges/asana/tasks.ts'
+import { type AsanaTask, addSubtask, changeTask, deleteTask, fetchSubtasks } from '../../forges/asana/tasks.ts'
 import { ticketKeyIn } from '../../forges/issues.ts'
 import type { Log } from '../../forges/retry.ts'
 import { unlessStatus } from '../../git/service-failure.ts'
@@ -29,7 +29,7 @@ export async function mirrorOutline(gid: string, { modules, tickets }: Outline, 
 
   /** Adds under `parent` the entries that have no subtask. */
   async function add(parent: string, entries: Entry[]): Promise<void> {
-    const list = (): Promise<AsanaTask[]> => subtasksOf(parent)
+    const list = (): Promise<AsanaTask[]> => fetchSubtasks(parent)
     const added = new Map<Entry, AsanaTask>()
     for (const entry of entries.filter(({ key }) => !mirror.find(key))) {
       const data = { name: nameOf(entry), notes: entry.notes, completed: entry.isDone }
@@ -49,13 +49,13 @@ export async function mirrorOutline(gid: string, { modules, tickets }: Outline, 
     counts[createdIds.has(task.gid) ? 'created' : isStale ? 'updated' : 'unchanged']++
   }
 
-  await mirror.sendAndCache(() => subtasksOf(gid))
+  await mirror.sendAndCache(() => fetchSubtasks(gid))
   await add(gid, modules)
   const parents = new Map(modules.map((module) => [module, subtaskOf(module)]))
   // A ticket that has moved to another module keeps its existing subtask.
   // A 404 means that another clone has just deleted its duplicate.
   for (const task of mirror.known.filter(({ name, gid }) => ticketKeyIn(name)?.endsWith('/') && !createdIds.has(gid)))
-    await mirror.sendAndCache(() => subtasksOf(task.gid).catch(unlessStatus(404)))
+    await mirror.sendAndCache(() => fetchSubtasks(task.gid).catch(unlessStatus(404)))
   for (const module of [undefined, ...modules]) {
     const parent = module && parents.get(module)
     const entries = module?.tickets ?? tickets

@@ -33,7 +33,7 @@ import { writePrivateFile } from '../../system/files.ts'
 import { CREW } from '../../system/senders.ts'
 import { browserFor } from '../browser/find.ts'
 import { outputPath } from '../deliverable.ts'
-import { mayTryBase } from '../sandbox/sandbox.ts'
+import { hasTryBaseTool } from '../sandbox/sandbox.ts'
 import { describeAmendments } from './amendments.ts'
 import { childResults, describeSpawning } from './children.ts'
 import { describeNotes } from './notes.ts'
@@ -159,7 +159,7 @@ function describeLane(crew: Crew, task: Task, { role = '', step, lane, headless 
     isOwn: Boolean(lane),
     isElsewhere: !isAtHome && byAgent,
     isScratch: Boolean(lane) || stepOf(task, step).judge,
-    triesBase: byAgent && mayTryBase(crew, role),
+    triesBase: byAgent && hasTryBaseTool(crew, role),
     base: base.slice(0, 10),
     port,
     range,

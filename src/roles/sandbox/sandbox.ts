@@ -84,8 +84,11 @@ export function agentVariables(crew: Crew, sandbox: RoleSandbox, lane: Lane | un
   return { PATH: path, [WRITABLE_VARIABLE]: JSON.stringify([sandbox.scratch, ...sandbox.write]) }
 }
 
-/** If no sandbox can start, `try_base` would run any command unasked. A non-judging lead omits it to save tokens. */
-export function mayTryBase(crew: Pick<Crew, 'root' | 'setup'>, role: string): boolean {
+/**
+ * Whether a role gets `try_base`, the tool that runs a command on its task's base. If no sandbox can start, that would
+ * run any command unasked. A non-judging lead omits it to save tokens.
+ */
+export function hasTryBaseTool(crew: Pick<Crew, 'root' | 'setup'>, role: string): boolean {
   const { lead, flows } = crew.setup
   const judges = Object.values(flows).some(({ steps }) => steps.some((step) => step.judge && step.role === role))
   return (role !== lead || judges) && sandboxModeOf(crew) !== 'unavailable'

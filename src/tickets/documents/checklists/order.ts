@@ -14,7 +14,7 @@ import {
   type OutlineNode,
   storiesWithoutTasks,
 } from './outline.ts'
-import { classifyPath, type Level } from './paths.ts'
+import { type Level, parseChecklistPath } from './paths.ts'
 import { isOnHold, readStatus } from './status.ts'
 
 export interface Need {
@@ -64,7 +64,7 @@ export function resolveDependencies(outline: Outline, files: Files, folder: stri
   }
   for (const item of outline.items) if (!item.isDone) link(item, ownEntry(item))
   for (const [path, bytes] of files) {
-    const place = classifyPath(path, folder)
+    const place = parseChecklistPath(path, folder)
     if (place?.kind !== 'dependencies') continue
     const read = readDependencies(path, bytes)
     problems.push(...read.problems)

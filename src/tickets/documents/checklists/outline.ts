@@ -7,7 +7,7 @@ import { naturalOrder } from '../files.ts'
 import type { Field, FieldKey } from './fields.ts'
 import { NameResolver } from './names.ts'
 import { hasText, MAX_LINE, MarkdownPage } from './page.ts'
-import { classifyPath, type FileKind, idOf, isEpic, isStory, type Level, type PathInfo } from './paths.ts'
+import { type FileKind, idOf, isEpic, isStory, type Level, type PathInfo, parseChecklistPath } from './paths.ts'
 import { headerFields, type Row, readRows, readTaskFile } from './rows.ts'
 import { readStatus } from './status.ts'
 import { summaryFields } from './summary.ts'
@@ -53,7 +53,7 @@ export interface Outline {
 export function outlineOf(files: Files, folder: string): Outline {
   const problems: Problem[] = []
   const sheets = naturalOrder([...files], ([path]) => path).flatMap(([path, bytes]): ChecklistFile[] => {
-    const place = classifyPath(path, folder)
+    const place = parseChecklistPath(path, folder)
     if (!place || place.kind === 'dependencies') return []
     const isHuge = bytes.length > MAX_DOCUMENT_BYTES
     const page = new MarkdownPage(path, isHuge ? Buffer.alloc(0) : bytes)

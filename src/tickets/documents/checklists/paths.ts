@@ -40,7 +40,7 @@ export function hasManagedStatuses(path: string): boolean {
 }
 
 /** `folder` is the documents' folder. */
-export function classifyPath(path: string, folder: string): PathInfo | undefined {
+export function parseChecklistPath(path: string, folder: string): PathInfo | undefined {
   const kind = kindOf(path)
   if (!kind) return undefined
   const names = path.split('/').slice(0, -1)

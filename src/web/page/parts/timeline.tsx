@@ -69,7 +69,7 @@ function Run({ run, report, isPast }: { run: Attempt; report?: Moment; isPast: b
           <div class="panel stack">
             {report?.body && <Markdown text={report.body} />}
             <Screenshots task={run.task} step={run.id} files={report?.screenshots} />
-            {!run.ended && (hasLog(run) ? <RunLog run={run} /> : <RunProgress run={run} />)}
+            {!run.ended && (hasLog(run) ? <RunLog run={run} /> : <RunStatusNote run={run} />)}
             <a class="muted" href={hrefOf('runs', run.id)}>
               {run.ended && hasLog(run) ? 'Whole output of' : 'Open'} {run.id}
             </a>
@@ -81,7 +81,7 @@ function Run({ run, report, isPast }: { run: Attempt; report?: Moment; isPast: b
 }
 
 /** Shows the state of a run that has neither a report nor a log. */
-export function RunProgress({ run: { id, role, state, stopped } }: { run: Attempt }): VNode {
+export function RunStatusNote({ run: { id, role, state, stopped } }: { run: Attempt }): VNode {
   const { roles, tasks } = usePage().snapshot
   const assignment = tasks.flatMap(({ runs }) => runs).find((run) => run.id === id)?.assignment
   if (state === 'withdrawn') return <p>It was withdrawn before it had a report.</p>

@@ -7,7 +7,7 @@ import { Facts, Heading, LoadingView, Problem, RunTime, Section, Status, TaskLin
 import { Confirm } from '../parts/controls.tsx'
 import { hasLog, RunLog } from '../parts/log.tsx'
 import { Markdown } from '../parts/markdown.tsx'
-import { RunProgress } from '../parts/timeline.tsx'
+import { RunStatusNote } from '../parts/timeline.tsx'
 import { hrefOf } from '../route.ts'
 import { assigneeOf, stateOfRun } from '../states.ts'
 
@@ -39,7 +39,7 @@ export function RunPage({ subject }: { subject: string }): VNode {
               <RunLog run={run} />
             </Section>
           ) : (
-            !run.artifact && <RunProgress run={run} />
+            !run.artifact && <RunStatusNote run={run} />
           )}
         </div>
         <Facts
