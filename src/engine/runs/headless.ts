@@ -83,8 +83,9 @@ export interface ProcessExit {
 /** Records that the process of `supervisor` has exited, with all its children. */
 export function processEnded(d: Decision, id: string, supervisor: ProcessId, processExit: ProcessExit): void {
   const headlessProcess = d.state.headless[id]
-  if (headlessProcess?.process.pid !== supervisor.pid || headlessProcess.process.started !== supervisor.started) return
-  const { task, role } = headlessProcess
+  if (!headlessProcess) return
+  const { task, role, process: recorded } = headlessProcess
+  if (recorded.pid !== supervisor.pid || recorded.started !== supervisor.started) return
   const { exit, spend } = processExit
   const run = openHeadlessRun(d.state, id)
   // Claude Code exits by itself when it reaches the cost limit that it was given.
