@@ -6,13 +6,25 @@ import { requireTask } from '../engine/state/select.ts'
 import { definitionIn } from '../engine/tasks/history.ts'
 import { isBeingPurged } from '../inbox/purge.ts'
 import { writeArtifact, writeStatusFile } from '../inbox/views.ts'
-import { formatError } from '../system/errors.ts'
+import { formatError, hasCode } from '../system/errors.ts'
 import { logFailure } from './background.ts'
 import type { Crew } from './crew.ts'
 import type { Feature } from './feature.ts'
 import { ensureTimer, isOutOfDate, markReconciled, reconciledUpTo } from './reconcile-status.ts'
 
-export async function reconcile(crew: Crew): Promise<void> {
+export async function reconcile(crew: Crew, triesLeft = 3): Promise<void> {
+  try {
+    await reconcileOnce(crew)
+  } catch (error) {
+    // `git clean` may remove a folder of the inbox just as a step writes into it.
+    if (!hasCode(error, 'ENOENT') || triesLeft === 1) throw error
+    await reconcile(crew, triesLeft - 1)
+  } finally {
+    ensureTimer(crew)
+  }
+}
+
+async function reconcileOnce(crew: Crew): Promise<void> {
   const { root, features, journal } = crew
   const each = async (step: (feature: Feature) => unknown): Promise<void> => {
     for (const feature of features) if (!isBeingPurged(root)) await step(feature)
@@ -20,26 +32,22 @@ export async function reconcile(crew: Crew): Promise<void> {
   // This process tracks its own position, so that it rewrites any view that it wrote from an older state.
   const start = reconciledUpTo(crew)
   let done = start
-  try {
-    await each((feature) => feature.beforeReconcile?.(crew))
-    do {
-      await each((feature) => feature.decide?.(crew))
-      if (isBeingPurged(root)) return
-      const { head, state } = journal.read()
-      const entries = [...journal.entries(done)].filter(({ number }) => number <= head)
-      const events = entries.flatMap((entry) => entry.events)
-      for (const event of events) await writeFilesOf(crew, event)
-      journal.backUp(entries)
-      await each((feature) => feature.onEvents?.(crew, events))
-      writeStatusFile(root, state)
-      await each((feature) => feature.reconcile?.(crew, state.seq))
-      done = head
-    } while (journal.read().head !== done)
-    // If `git clean` has removed the inbox meanwhile, the next reconcile has to write all of it again.
-    if (reconciledUpTo(crew) >= start) markReconciled(crew, done)
-  } finally {
-    ensureTimer(crew)
-  }
+  await each((feature) => feature.beforeReconcile?.(crew))
+  do {
+    await each((feature) => feature.decide?.(crew))
+    if (isBeingPurged(root)) return
+    const { head, state } = journal.read()
+    const entries = [...journal.entries(done)].filter(({ number }) => number <= head)
+    const events = entries.flatMap((entry) => entry.events)
+    for (const event of events) await writeFilesOf(crew, event)
+    journal.backUp(entries)
+    await each((feature) => feature.onEvents?.(crew, events))
+    writeStatusFile(root, state)
+    await each((feature) => feature.reconcile?.(crew, state.seq))
+    done = head
+  } while (journal.read().head !== done)
+  // If `git clean` has removed the inbox meanwhile, the next reconcile has to write all of it again.
+  if (reconciledUpTo(crew) >= start) markReconciled(crew, done)
 }
 
 async function writeFilesOf(crew: Crew, event: Event): Promise<void> {

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
+import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { registerProcess } from '../../src/inbox/process-registry.ts'
@@ -66,4 +66,25 @@ test('files that git clean removes during a reconcile are written again by the n
   await reconcile(await Crew.join(project.dir, [{ reconcile: () => void project.git('clean', '-fdxq') }]))
   await project.status()
   await project.until('the task to be there', () => project.exists(`${INBOX}/tasks/TASK-1.md`))
+})
+
+test('a reconcile starts again if git clean removes the folder that it is writing into', async () => {
+  const project = await manualCrew()
+  await project.add()
+  await project.opened('TASK-1.build.1')
+  await project.until('the timer to leave', () => project.advanceClock(1000) || !project.holder('timer'))
+  let attempts = 0
+  const write = () => {
+    if (++attempts === 1) project.git('clean', '-fdxq')
+    writeFileSync(join(project.dir, INBOX, 'tasks', 'view'), '')
+  }
+  await reconcile(await Crew.join(project.dir, [{ onEvents: write }]))
+  expect(attempts).toBe(2)
+  expect(project.exists(`${INBOX}/tasks/TASK-1.md`)).toBe(true)
+})
+
+test('a reconcile reports a file that stays missing', async () => {
+  const { dir } = await manualCrew()
+  const write = () => writeFileSync(join(dir, INBOX, 'no such folder', 'view'), '')
+  await expect(reconcile(await Crew.join(dir, [{ onEvents: write }]))).rejects.toThrow('ENOENT')
 })
