@@ -1,4 +1,6 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { writeFile } from '../../src/system/files.ts'
 import { bash, crewTool, gate, leaving, only, report, uncheckedCrew } from '../support/live.ts'
 import { INBOX } from '../support/project.ts'
 
@@ -121,8 +123,11 @@ test.each(['SIGCONT', 'SIGKILL'])('no mail overtakes one whose waiter is held up
   process.kill(slow, 'SIGSTOP')
   await crew.ok('send', 'dev', 'First')
   await crew.until('the claim', () => crew.tray('dev', 'claimed').length)
-  crew.write(`${INBOX}/mail/dev/bell`, 'ring')
-  await crew.until('another waiter', () => crew.holder('waiter-dev') !== slow)
+  // Claude Code misses a change that comes before its watch has begun, so this repeats it as the watchdog does.
+  await crew.until('another waiter', () => {
+    writeFile(join(crew.dir, INBOX, 'mail/dev/bell'), String(Math.floor(Date.now() / 3000)))
+    return crew.holder('waiter-dev') !== slow
+  })
   await crew.ok('send', 'dev', 'Second')
   await crew.ok('status')
   process.kill(slow, signal)
